@@ -1,0 +1,81 @@
+#!/usr/bin/env python3
+"""Plays two engines with the fastchess on PATH: an SPRT, or with --games a match of fixed length.
+
+An engine is a program, or else a git revision, which is built. UCI options follow it after commas:
+
+    scripts/match.py HEAD HEAD~1 --book openings.epd
+    scripts/match.py HEAD ethereal-chess,MoveOverhead=10 --book openings.epd --games 200
+"""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+
+
+def build(revision: str) -> str:
+    """The binary of a revision. It is kept under target/, and built only once."""
+    lookup = ["git", "rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}"]
+    commit = subprocess.run(lookup, cwd=CHECKOUT, capture_output=True, text=True, check=False).stdout.strip()
+    if not commit:
+        sys.exit(f"error: '{revision}' is neither a program nor a revision")
+    folder = CHECKOUT / "target" / "revisions"
+    binary = folder / (commit + (".exe" if os.name == "nt" else ""))
+    if not binary.exists():
+        with tempfile.TemporaryDirectory() as source:
+            subprocess.run(["git", "clone", "--quiet", "--no-checkout", CHECKOUT, source], check=True)
+            subprocess.run(["git", "checkout", "--quiet", commit], cwd=source, check=True)
+            subprocess.run(["make", f"EXE={binary}", f"CARGO_TARGET_DIR={folder}"], cwd=source, check=True)
+    return str(binary)
+
+
+def engine(description: str, role: str) -> list[str]:
+    name, *options = description.split(",")
+    program = shutil.which(name) or build(name)
+    return ["-engine", f"cmd={program}", f"name={role}:{Path(name).name}", *(f"option.{pair}" for pair in options)]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("new", help="the engine whose Elo is reported")
+    parser.add_argument("base", help="its opponent")
+    parser.add_argument("--book", type=Path, required=True, help="opening positions, as EPD")
+    parser.add_argument("--games", type=int, help="play this many games in place of an SPRT")
+    parser.add_argument("--tc", default="4+0.04", help="the time control (default: %(default)s)")
+    parser.add_argument("--bounds", type=float, nargs=2, default=[0, 10], metavar="ELO", help="of the SPRT (0 10)")
+    parser.add_argument("--concurrency", type=int, default=os.cpu_count() or 1, help="games at a time (all cores)")
+    parser.add_argument("--pgn", type=Path, help="append the games to this file")
+    args = parser.parse_args()
+    if not shutil.which("fastchess"):
+        parser.error("fastchess is not on PATH")
+    if not args.book.is_file():
+        parser.error(f"the book '{args.book}' is not a file")
+    if args.games is not None and args.games < 2:
+        parser.error("--games must be at least 2")
+
+    command = ["fastchess", *engine(args.new, "new"), *engine(args.base, "base")]
+    command += ["-each", f"tc={args.tc}", "option.Hash=16", "-concurrency", str(args.concurrency)]
+    command += ["-openings", f"file={args.book}", "format=epd", "order=random"]
+    command += ["-repeat", "-rounds", str((args.games or 200_000) // 2)]
+    command += ["-resign", "movecount=3", "score=500", "twosided=true"]
+    command += ["-draw", "movenumber=34", "movecount=8", "score=10"]
+    if args.games is None:
+        command += ["-sprt", f"elo0={args.bounds[0]}", f"elo1={args.bounds[1]}", "alpha=0.05", "beta=0.05"]
+    if args.pgn:
+        command += ["-pgnout", f"file={args.pgn}", "nodes=true"]
+    with tempfile.TemporaryDirectory() as scratch:
+        return subprocess.run([*command, "-config", f"outname={scratch}/state.json"], check=False).returncode
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except subprocess.CalledProcessError as failure:
+        sys.exit(f"error: {failure}")
+    except KeyboardInterrupt:
+        sys.exit(130)

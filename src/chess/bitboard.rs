@@ -1,0 +1,122 @@
+//! Sets of squares.
+
+use super::{Color, Square};
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
+
+/// A set of squares, which iterates from a1 upwards.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Bitboard(pub(crate) u64);
+
+impl Bitboard {
+    pub(crate) const EMPTY: Self = Self(0);
+    pub(crate) const ALL: Self = Self(!0);
+    pub(crate) const END_RANKS: Self = Self(0xFF00_0000_0000_00FF);
+    pub(crate) const DARK: Self = Self(0xAA55_AA55_AA55_AA55);
+
+    #[inline(always)]
+    pub(crate) const fn file(file: u8) -> Self {
+        Self(0x0101_0101_0101_0101 << file)
+    }
+
+    /// The rank that is `rank` steps from the back rank of `side`.
+    #[inline(always)]
+    pub(crate) fn rank(side: Color, rank: u8) -> Self {
+        Self(0xFF << (8 * side.pick(rank, 7 - rank)))
+    }
+
+    #[inline(always)]
+    pub(crate) const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    #[inline(always)]
+    pub(crate) const fn any(self) -> bool {
+        self.0 != 0
+    }
+
+    #[inline(always)]
+    pub(crate) const fn has_several(self) -> bool {
+        self.0 & self.0.wrapping_sub(1) != 0
+    }
+
+    #[inline(always)]
+    pub(crate) const fn has(self, square: Square) -> bool {
+        self.0 >> square.index() & 1 != 0
+    }
+
+    #[inline(always)]
+    pub(crate) const fn count(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    /// The lowest square of a set that is not empty.
+    #[inline(always)]
+    pub(crate) const fn first(self) -> Square {
+        Square::new(self.0.trailing_zeros() as u8)
+    }
+
+    /// Moves every square by `step`. The caller keeps them from leaving the board.
+    #[inline(always)]
+    pub(crate) const fn shifted(self, step: i8) -> Self {
+        Self(self.0.rotate_left(step as u32 & 63))
+    }
+}
+
+pub(crate) struct Squares(u64);
+
+impl Iterator for Squares {
+    type Item = Square;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Square> {
+        if self.0 == 0 {
+            return None;
+        }
+        let square = Bitboard(self.0).first();
+        self.0 &= self.0 - 1;
+        Some(square)
+    }
+}
+
+impl IntoIterator for Bitboard {
+    type Item = Square;
+    type IntoIter = Squares;
+
+    #[inline(always)]
+    fn into_iter(self) -> Squares {
+        Squares(self.0)
+    }
+}
+
+impl Not for Bitboard {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(!self.0)
+    }
+}
+
+macro_rules! set_operator {
+    ($operator:ident::$method:ident, $assigning:ident::$assign:ident) => {
+        impl $operator for Bitboard {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0.$method(other.0))
+            }
+        }
+
+        impl $assigning for Bitboard {
+            #[inline(always)]
+            fn $assign(&mut self, other: Self) {
+                self.0.$assign(other.0);
+            }
+        }
+    };
+}
+
+set_operator!(BitAnd::bitand, BitAndAssign::bitand_assign);
+set_operator!(BitOr::bitor, BitOrAssign::bitor_assign);
+set_operator!(BitXor::bitxor, BitXorAssign::bitxor_assign);

@@ -1,0 +1,48 @@
+//! Counting the leaves of the move tree, which checks the generator.
+
+use super::movegen::ALL;
+use super::{MoveList, Position};
+use crate::cpu::{Cpu, featured, with_best_cpu};
+
+/// Subtrees of this depth take about a millisecond, and are counted without a look at the stop signal.
+const UNINTERRUPTED_DEPTH: u32 = 4;
+
+impl Position {
+    /// The number of legal move sequences of `depth` plies. Draw rules play no part.
+    pub fn perft(&self, depth: u32) -> u64 {
+        with_best_cpu!(|cpu| match depth {
+            0 => 1,
+            1 => self.count_moves() as u64,
+            _ => leaves(cpu, self, depth),
+        })
+    }
+
+    /// Perft that gives up once `is_stopped` says so.
+    pub(crate) fn perft_until(&self, depth: u32, is_stopped: &dyn Fn() -> bool) -> Option<u64> {
+        if depth <= UNINTERRUPTED_DEPTH {
+            return Some(self.perft(depth));
+        }
+        let below = |&mv| if is_stopped() { None } else { self.after(mv).perft_until(depth - 1, is_stopped) };
+        self.moves().iter().map(below).sum()
+    }
+}
+
+fn leaves<C: Cpu>(cpu: C, position: &Position, depth: u32) -> u64 {
+    featured!(cpu, {
+        let mut moves = MoveList::new();
+        position.generate::<ALL>(&mut moves);
+        let mut total = 0;
+        if depth == 2 {
+            for &mv in &moves {
+                let mut child = position.clone();
+                child.apply(mv);
+                total += child.count_moves() as u64;
+            }
+        } else {
+            for &mv in &moves {
+                total += leaves(cpu, &position.after(mv), depth - 1);
+            }
+        }
+        total
+    })
+}

@@ -1,0 +1,74 @@
+//! `scacchia learn` and `scacchia fit-wdl`.
+
+use crate::cpu::LANES;
+use crate::nnue::{MAX_WIDTH, Network};
+use crate::training::{self, Plan};
+use crate::uci::say;
+use std::error::Error;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The run's folder: made if it is new, resumed if not
+    #[arg(long, value_name = "RUN")]
+    dir: PathBuf,
+    /// Stop after about this long [default: at Ctrl-C]
+    #[arg(long, value_name = "H", value_parser = hours)]
+    hours: Option<Duration>,
+    /// How many threads to use
+    #[arg(long, value_name = "N", default_value_t = super::all_threads(), value_parser = super::thread_count())]
+    threads: u16,
+    /// Start from this network [default: from material alone]
+    #[arg(long, value_name = "NET")]
+    from: Option<PathBuf>,
+    /// The soft node limit of a self-play move [default: rises with experience]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    nodes: Option<u64>,
+    /// Grow the network to this many neurons [default: rises with experience]
+    #[arg(long, value_name = "N", value_parser = width)]
+    width: Option<usize>,
+}
+
+fn hours(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse::<f64>().ok().filter(|&hours| hours > 0.0).map(|hours| hours * 3600.0);
+    seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).ok_or("not a positive number of hours")
+}
+
+fn width(text: &str) -> Result<usize, String> {
+    let is_possible = |width: &usize| (LANES..=MAX_WIDTH).contains(width) && width.is_multiple_of(LANES);
+    text.parse().ok().filter(is_possible).ok_or(format!("not a multiple of {LANES} up to {MAX_WIDTH}"))
+}
+
+pub(super) fn run(Arguments { dir, hours, threads, from, nodes, width }: Arguments) -> Result<(), Box<dyn Error>> {
+    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+    ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed))?;
+    let plan = Plan { folder: dir, first_network: from, time: hours, threads: threads.into(), nodes, width };
+    training::learn(&plan, &INTERRUPTED, |line| say(line))
+}
+
+#[derive(clap::Args)]
+pub(super) struct FitArguments {
+    /// The network, whose model is replaced
+    network: PathBuf,
+    /// How many games to play
+    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u64).range(10..=1_000_000))]
+    games: u64,
+    /// The soft node limit of a move
+    #[arg(long, value_name = "N", default_value_t = 5000, value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
+    nodes: u64,
+    /// How many threads to use
+    #[arg(long, value_name = "N", default_value_t = super::all_threads(), value_parser = super::thread_count())]
+    threads: u16,
+}
+
+pub(super) fn fit(arguments: &FitArguments) -> Result<(), Box<dyn Error>> {
+    let (mut network, player) = (Network::load(&arguments.network)?, Arc::new(Network::load(&arguments.network)?));
+    let pool = training::thread_pool(arguments.threads.into())?;
+    network.wdl = pool.install(|| training::fit_wdl(&player, arguments.games, arguments.nodes));
+    network.save(&arguments.network)?;
+    say(format!("With no, half and all material: pivots {:?}, spreads {:?}", network.wdl.pivots, network.wdl.spreads));
+    Ok(())
+}

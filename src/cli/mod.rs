@@ -1,0 +1,102 @@
+//! The command line.
+
+mod learn;
+mod notation;
+mod perft;
+mod pgn;
+mod play;
+mod solve;
+mod target;
+
+use crate::nnue::Network;
+use crate::search::search_thread;
+use crate::uci::{self, bench, command::Command};
+use clap::{CommandFactory, Parser, Subcommand};
+use std::error::Error;
+use std::io::Write;
+use std::process::ExitCode;
+
+type Outcome = Result<ExitCode, Box<dyn Error>>;
+
+const AFTER_HELP: &str = "\
+With no arguments Scacchia speaks UCI on standard input and output; type `help` there.
+Arguments that are UCI commands are run in order: scacchia \"position startpos\" \"go depth 12\"";
+
+/// A UCI chess engine that teaches itself, and plays the wider chess family.
+#[derive(Parser)]
+#[command(name = "scacchia", version, after_help = AFTER_HELP)]
+struct Arguments {
+    #[command(subcommand)]
+    job: Option<Job>,
+}
+
+#[derive(Subcommand)]
+enum Job {
+    /// Play against the engine in the terminal
+    Play(play::Arguments),
+    /// Run a suite of test positions
+    Solve(solve::Arguments),
+    /// Check the move generator against a suite of counts
+    Perft(perft::Arguments),
+    /// Search fixed positions, and print the node count and the speed
+    Bench {
+        /// The depth of each search
+        #[arg(default_value_t = bench::DEPTH)]
+        depth: u32,
+    },
+    /// Teach a network by self-play
+    Learn(learn::Arguments),
+    /// Fit a network's win, draw and loss model to its own games
+    FitWdl(learn::FitArguments),
+}
+
+/// Runs the `scacchia` program on this process's arguments.
+pub fn main() -> ExitCode {
+    let run = || dispatch().unwrap_or_else(|error| complain(&error));
+    match search_thread().spawn(run) {
+        Ok(thread) => thread.join().unwrap_or(ExitCode::FAILURE),
+        Err(error) => complain(&error),
+    }
+}
+
+fn complain(error: &dyn std::fmt::Display) -> ExitCode {
+    writeln!(std::io::stderr(), "error: {error}").ok();
+    ExitCode::FAILURE
+}
+
+fn dispatch() -> Outcome {
+    let words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
+    if is_script(&words) {
+        // An unquoted `scacchia go depth 5` is one command.
+        let is_one = words.iter().any(|word| Command::parse(word).is_none());
+        uci::run_script(&if is_one { vec![words.join(" ")] } else { words });
+        return Ok(ExitCode::SUCCESS);
+    }
+    match Arguments::parse().job {
+        None => uci::serve()?,
+        Some(Job::Bench { depth }) => bench::run(&Network::embedded(), depth),
+        Some(Job::Play(arguments)) => play::run(&arguments)?,
+        Some(Job::Solve(arguments)) => return solve::run(&arguments),
+        Some(Job::Perft(arguments)) => return perft::run(&arguments),
+        Some(Job::Learn(arguments)) => learn::run(arguments)?,
+        Some(Job::FitWdl(arguments)) => learn::fit(&arguments)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Whether the arguments are UCI commands. `bench` is both, and is a command if others follow it.
+fn is_script(words: &[String]) -> bool {
+    let is_command = |word: &String| !word.starts_with('-') && Command::parse(word).is_some();
+    let Some(first) = words.first().filter(|first| is_command(first)) else { return false };
+    let is_job = first == "help" || Arguments::command().find_subcommand(first).is_some();
+    !is_job || (first == "bench" && words[1..].iter().any(is_command))
+}
+
+/// The number of threads that the machine runs at once.
+fn all_threads() -> u16 {
+    std::thread::available_parallelism().map_or(1, |count| count.get().min(1024) as u16)
+}
+
+fn thread_count() -> clap::builder::RangedI64ValueParser<u16> {
+    clap::value_parser!(u16).range(1..=1024)
+}

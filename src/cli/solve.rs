@@ -1,0 +1,153 @@
+//! `scacchia solve`.
+
+use super::Outcome;
+use super::target::Target;
+use crate::chess::epd::{self, Record};
+use crate::chess::{Game, Position};
+use crate::files::{self, FileError};
+use crate::nnue;
+use crate::search::{self, Engine, Limits, Task, score};
+use crate::training::progress_bar;
+use crate::uci::{say, score_text};
+use serde::Serialize;
+use std::error::Error;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+const DEFAULT_NODES: u64 = 1_000_000;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Positions with `bm`, `am`, `bm #N`, `dm`, or the points of the Strategic Test Suite
+    #[arg(value_name = "SUITE.epd")]
+    suite: PathBuf,
+    /// Nodes for each position [default: 1000000]
+    #[arg(long, value_name = "N", group = "limit")]
+    nodes: Option<u64>,
+    /// Plies for each position
+    #[arg(long, value_name = "D", group = "limit")]
+    depth: Option<u32>,
+    /// Milliseconds for each position
+    #[arg(long, value_name = "MS", group = "limit")]
+    movetime: Option<u64>,
+    /// How many threads search each position
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = super::thread_count())]
+    threads: u16,
+    /// Print one JSON object in place of text
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Attempt {
+    line: usize,
+    id: Option<String>,
+    fen: String,
+    solved: bool,
+    wanted: String,
+    /// In SAN.
+    played: Option<String>,
+    score: String,
+    mate: Option<i32>,
+    points: Option<u32>,
+    most_points: Option<u32>,
+    depth: i32,
+    nodes: u64,
+}
+
+#[derive(Serialize)]
+struct BadLine {
+    line: usize,
+    cause: String,
+}
+
+#[derive(Default, Serialize)]
+struct Summary {
+    solved: usize,
+    total: usize,
+    points: u64,
+    most_points: u64,
+    positions: Vec<Attempt>,
+    bad_lines: Vec<BadLine>,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Outcome {
+    let text = files::read_text(&arguments.suite)?;
+    let lines: Vec<(usize, &str)> = epd::lines(&text).collect();
+    if lines.is_empty() {
+        return Err(FileError::new(&arguments.suite, "the suite has no positions").into());
+    }
+    let Arguments { nodes, depth, movetime, .. } = *arguments;
+    let nodes = nodes.or((depth.is_none() && movetime.is_none()).then_some(DEFAULT_NODES));
+    let limits = Limits { nodes, depth, move_time: movetime.map(Duration::from_millis), ..Limits::default() };
+    let (mut engine, mut summary, bar) =
+        (Engine::new(), Summary::default(), progress_bar("solving", lines.len() as u64));
+    engine.set_threads(arguments.threads.into())?;
+    for (number, line) in lines {
+        let remark = summary.add(number, attempt(&mut engine, number, &Record::parse(line), limits));
+        remark.filter(|_| !arguments.json).inspect(|remark| bar.suspend(|| say(remark)));
+        bar.inc(1);
+    }
+    bar.finish_and_clear();
+    say(if arguments.json { serde_json::to_string_pretty(&summary)? } else { summary.last_line() });
+    Ok(if summary.bad_lines.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn attempt(engine: &mut Engine, line: usize, record: &Record, limits: Limits) -> Result<Attempt, Box<dyn Error>> {
+    let position: Position = record.fen.parse()?;
+    let target = Target::of(record, &position)?;
+    engine.new_game();
+    let limits = Limits { mate: target.mate.and_then(|moves| moves.try_into().ok()), ..limits };
+    let report = engine.run(&Game::new(position.clone()), Task::new(limits), None);
+    let (mv, score, mate) = (report.best_move(), report.score(), score::moves_to_mate(report.score()));
+    Ok(Attempt {
+        line,
+        id: record.operand("id").map(String::from),
+        fen: position.to_string(),
+        solved: target.is_met_by(mv, mate),
+        wanted: target.describe(&position),
+        played: mv.map(|mv| position.san(mv)),
+        score: score_text(score, search::centipawns(score, &engine.network.wdl, nnue::material(&position))),
+        mate,
+        points: target.points_for(mv),
+        most_points: target.most_points(),
+        depth: report.depth,
+        nodes: report.nodes,
+    })
+}
+
+impl Summary {
+    /// Counts an attempt, and returns what there is to say about it.
+    fn add(&mut self, line: usize, attempt: Result<Attempt, Box<dyn Error>>) -> Option<String> {
+        let attempt = match attempt {
+            Ok(attempt) => attempt,
+            Err(cause) => {
+                self.bad_lines.push(BadLine { line, cause: cause.to_string() });
+                return Some(format!("line {line} skipped: {cause}"));
+            }
+        };
+        let Attempt { id, played, score, wanted, .. } = &attempt;
+        let name = id.as_ref().map_or(String::new(), |id| format!(" ({})", id.replace(char::is_control, " ")));
+        let miss =
+            format!("line {line}{name}: played {} ({score}), wanted {wanted}", played.as_deref().unwrap_or("nothing"));
+        self.total += 1;
+        self.solved += usize::from(attempt.solved);
+        self.points += u64::from(attempt.points.unwrap_or(0));
+        self.most_points += u64::from(attempt.most_points.unwrap_or(0));
+        let remark = (!attempt.solved).then_some(miss);
+        self.positions.push(attempt);
+        remark
+    }
+
+    fn last_line(&self) -> String {
+        let mut line = format!("Solved {} of {}", self.solved, self.total);
+        if self.most_points > 0 {
+            line += &format!(", with {} of {} points", self.points, self.most_points);
+        }
+        if !self.bad_lines.is_empty() {
+            line += &format!("; bad lines skipped: {}", self.bad_lines.len());
+        }
+        line
+    }
+}

@@ -1,0 +1,48 @@
+//! Doors for this package's own binary, benchmarks and fuzzing. They are no part of the library's interface.
+
+pub use crate::cli::main;
+
+use crate::chess::Position;
+use crate::cpu::with_best_cpu;
+use crate::nnue::{Evaluator, Network};
+
+/// A function that evaluates the position after each legal move, as the search would, and sums the scores.
+pub fn evaluator_of_moves() -> impl FnMut(&Position) -> i32 {
+    let mut evaluator = Evaluator::new(Network::embedded());
+    move |position| {
+        with_best_cpu!(|cpu| {
+            evaluator.start(cpu, position);
+            let evaluate = |mv| {
+                evaluator.push(position, mv);
+                let score = evaluator.evaluate(cpu, &position.after(mv));
+                evaluator.pop();
+                score
+            };
+            position.moves().into_iter().map(evaluate).sum()
+        })
+    }
+}
+
+/// Gives the bytes to every reader of outside input, and uses whatever one of them accepts.
+#[cfg(fuzzing)]
+pub fn read_anything(bytes: &[u8]) {
+    use crate::chess::{descriptive::Scribe, epd::Record};
+    use crate::family::{Kind, Playable, Spelling, with_game};
+    use crate::training::archive::{self, PlayedGame};
+
+    let text = crate::text::decode(bytes);
+    crate::uci::command::Command::parse(&text);
+    Position::default().parse_move(&text).ok();
+    Scribe::new(Position::default()).read(&text);
+    for kind in Kind::names().flat_map(Kind::named) {
+        if let Ok((game, _)) = kind.set_up(&Record::parse(&text).fen, Spelling::USUAL) {
+            with_game!(&game, |game| (Playable::perft(game, 2, &|| false), game.fen(), Playable::ending(game)));
+        }
+    }
+    if let Ok(network) = Network::from_bytes(bytes) {
+        Evaluator::new(network.into()).evaluate_afresh(&Position::default());
+    }
+    for body in archive::split(bytes).unwrap_or_default() {
+        PlayedGame::decode(body).and_then(|game| game.replay(|_, _| {})).ok();
+    }
+}

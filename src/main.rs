@@ -1,0 +1,5 @@
+//! The `scacchia` program.
+
+fn main() -> std::process::ExitCode {
+    scacchia::internals::main()
+}

@@ -1,0 +1,122 @@
+//! A network's weights, and the file that holds them.
+
+use super::{FEATURES, KingBuckets, OUTPUT_BUCKETS, WdlModel};
+use crate::cpu::{Block, LANES};
+use crate::files::{self, FileError, Format, InFile};
+use crate::memory::LargeSlice;
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
+use once_cell::sync::Lazy;
+use std::path::Path;
+use std::sync::Arc;
+
+/// The stored value of an output weight of 1.
+pub(crate) const OUTPUT_UNIT: i32 = 64;
+/// The largest stored output weight that the kernels can take.
+const MAX_WEIGHT: i16 = 127;
+/// The score for an output of 1.
+pub(crate) const EVAL_SCALE: i32 = 400;
+pub(crate) const MAX_WIDTH: usize = 2048;
+
+const FORMAT: Format = Format { name: "network", magic: *b"SCACNNUE", version: 1 };
+
+#[cfg(evalfile)]
+static EMBEDDED: &[u8] = include_bytes!(env!("EVALFILE"));
+#[cfg(not(evalfile))]
+static EMBEDDED: &[u8] = include_bytes!("default.nnue");
+
+/// (768 × king buckets → width) × 2 → 1, with a set of output weights for each stage of the game.
+pub(crate) struct Network {
+    /// The width, in blocks.
+    pub(crate) blocks: usize,
+    pub(crate) king_buckets: KingBuckets,
+    /// How many self-play positions it has learned from, which sets the recipe for going on.
+    pub(crate) experience: u64,
+    pub(crate) wdl: WdlModel,
+    /// By king bucket, feature and block.
+    pub(crate) input_weights: LargeSlice<Block>,
+    pub(crate) input_biases: Vec<Block>,
+    /// By output bucket, side (the mover first) and block.
+    pub(crate) output_weights: Vec<Block>,
+    /// In the unit of the sum that they are added to.
+    pub(crate) output_biases: [i32; OUTPUT_BUCKETS],
+}
+
+impl Network {
+    pub(crate) fn zeroed(blocks: usize, king_buckets: KingBuckets) -> Self {
+        let input_weights = LargeSlice::zeroed(king_buckets.count() * FEATURES * blocks);
+        Self {
+            blocks,
+            king_buckets,
+            experience: 0,
+            wdl: WdlModel::UNFITTED,
+            input_weights: input_weights.unwrap_or_else(|error| error.abort()),
+            input_biases: vec![Block::zeroed(); blocks],
+            output_weights: vec![Block::zeroed(); OUTPUT_BUCKETS * 2 * blocks],
+            output_biases: [0; OUTPUT_BUCKETS],
+        }
+    }
+
+    /// The network inside the binary. It is unpacked on first use.
+    pub(crate) fn embedded() -> Arc<Self> {
+        static NETWORK: Lazy<Arc<Network>> = Lazy::new(|| {
+            // Only a build with a bad EVALFILE can fail here, and `make` tries it before handing it over.
+            Arc::new(Network::from_bytes(EMBEDDED).unwrap_or_else(|cause| {
+                eprintln!("error: EVALFILE: {cause}");
+                std::process::exit(1)
+            }))
+        });
+        NETWORK.clone()
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        self.blocks * LANES
+    }
+
+    #[inline(always)]
+    pub(super) fn row(&self, row: usize) -> &[Block] {
+        &self.input_weights[row * self.blocks..][..self.blocks]
+    }
+
+    pub(crate) fn load(path: &Path) -> Result<Self, FileError> {
+        FORMAT.read(path).and_then(|bytes| Self::from_bytes(&bytes).in_file(path))
+    }
+
+    pub(crate) fn save(&self, path: &Path) -> Result<(), FileError> {
+        files::replace(path, &self.to_bytes())
+    }
+
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
+        let mut reader = FORMAT.unseal(bytes)?;
+        let width = usize::from(u16::from_le_bytes(reader.array()?));
+        let king_buckets = KingBuckets(reader.array()?);
+        if !(LANES..=MAX_WIDTH).contains(&width) || width % LANES != 0 || king_buckets.count() > KingBuckets::MOST {
+            return Err("the network has a shape that Scacchia cannot use".into());
+        }
+        let mut network = Self::zeroed(width / LANES, king_buckets);
+        network.experience = u64::from_le_bytes(reader.array()?);
+        reader.fill(&mut network.wdl.pivots, f32::from_le_bytes)?;
+        reader.fill(&mut network.wdl.spreads, f32::from_le_bytes)?;
+        reader.fill(&mut network.output_biases, i32::from_le_bytes)?;
+        for blocks in [&mut network.output_weights, &mut network.input_biases, &mut *network.input_weights] {
+            reader.fill(cast_slice_mut(blocks), i16::from_le_bytes)?;
+        }
+        reader.finish()?;
+        let fits = |weight: &i16| (-MAX_WEIGHT..=MAX_WEIGHT).contains(weight);
+        if !cast_slice(&network.output_weights).iter().all(fits) || !network.wdl.is_sane() {
+            return Err("the network has weights out of range".into());
+        }
+        Ok(network)
+    }
+
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let mut body = (self.width() as u16).to_le_bytes().to_vec();
+        body.extend(self.king_buckets.0);
+        body.extend(self.experience.to_le_bytes());
+        body.extend(self.wdl.pivots.iter().chain(&self.wdl.spreads).flat_map(|value| value.to_le_bytes()));
+        body.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
+        for blocks in [&self.output_weights, &self.input_biases, &*self.input_weights] {
+            body.extend(cast_slice::<_, i16>(blocks).iter().flat_map(|weight| weight.to_le_bytes()));
+        }
+        FORMAT.seal(&body)
+    }
+}

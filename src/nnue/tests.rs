@@ -1,0 +1,38 @@
+use super::*;
+use crate::chess::tests::{random_game, seeded};
+use crate::cpu::with_best_cpu;
+use proptest::prelude::*;
+
+proptest! {
+    #![proptest_config(seeded(32))]
+
+    /// Evaluating only now and then, and taking moves back, exercises the lazy updates and the snapshots.
+    #[test]
+    fn lazy_sums_equal_fresh_ones(seed: u64, stride in 1usize..6) {
+        let (game, mut lazy) = (random_game(seed), Evaluator::new(Network::embedded()));
+        let fresh = |position| Evaluator::new(Network::embedded()).evaluate_afresh(position);
+        with_best_cpu!(|cpu| {
+            lazy.start(cpu, &game[0].0);
+            for (ply, (position, mv)) in game.iter().enumerate() {
+                if ply % stride == 0 {
+                    prop_assert_eq!(lazy.evaluate(cpu, position), fresh(position));
+                }
+                lazy.push(position, *mv);
+            }
+            for (position, _) in game.iter().rev() {
+                lazy.pop();
+                prop_assert_eq!(lazy.evaluate(cpu, position), fresh(position));
+            }
+        });
+    }
+}
+
+#[test]
+fn a_network_file_reads_back_and_damage_is_named() {
+    let bytes = Network::embedded().to_bytes();
+    assert!(bytes.len() < 4_000_000 && Network::from_bytes(&bytes).unwrap().to_bytes() == bytes);
+    let cause = |bytes: &[u8]| Network::from_bytes(bytes).err().unwrap();
+    assert_eq!(cause(&bytes[..bytes.len() - 9]), "the network is truncated or damaged");
+    assert_eq!(cause(b"hello, world"), "not a Scacchia network");
+    assert_eq!(cause(b"SCACNNUE\x09\0\0\0"), "the network has format version 9, which needs a newer Scacchia");
+}

@@ -1,0 +1,185 @@
+//! What earlier nodes taught about moves and about the errors of the evaluation.
+
+use super::score::Score;
+use super::tunables;
+use crate::chess::{Color, Move, Position, Role};
+use bytemuck::Zeroable;
+
+const LIMIT: i32 = 16_384;
+/// Few enough that all the histories fit one huge page.
+const PAWN_SLOTS: usize = 128;
+const CORRECTION_SLOTS: usize = 16_384;
+
+/// A running score that saturates at ±[`LIMIT`].
+#[derive(Clone, Copy, Zeroable)]
+struct Counter(i16);
+
+impl Counter {
+    #[inline(always)]
+    fn get(self) -> i32 {
+        i32::from(self.0)
+    }
+
+    #[inline(always)]
+    fn add(&mut self, amount: i32) {
+        self.0 = (self.get() + amount - self.get() * amount.abs() / LIMIT) as i16;
+    }
+}
+
+/// A man and where it went, or none.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Step(u16);
+
+impl Step {
+    const COUNT: usize = 13 * 64;
+    pub(super) const NONE: Self = Self(0);
+
+    #[inline(always)]
+    pub(super) fn of(position: &Position, mv: Move) -> Self {
+        Self(((position.mover(mv).index() + 1) * 64 + mv.to().index()) as u16)
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        usize::from(self.0).min(Self::COUNT - 1)
+    }
+}
+
+/// The steps one, two and four plies before a node.
+pub(super) type Recent = [Step; 3];
+
+/// A quiet move by side, route, and whether its squares were under attack.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Route(u16);
+
+impl Route {
+    const COUNT: usize = 8 * 4096;
+
+    #[inline(always)]
+    pub(super) fn of(position: &Position, mv: Move) -> Self {
+        let danger = usize::from(position.threats().has(mv.from())) * 2 + usize::from(position.threats().has(mv.to()));
+        Self(((position.side().index() * 4096 + mv.route()) * 4 + danger) as u16)
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        usize::from(self.0) % Self::COUNT
+    }
+}
+
+type BySteps = [Counter; Step::COUNT];
+
+#[derive(Zeroable)]
+pub(super) struct Histories {
+    routes: [Counter; Route::COUNT],
+    by_pawns: [BySteps; PAWN_SLOTS],
+    replies: [BySteps; Step::COUNT],
+    /// By step, victim, and whether the victim was defended.
+    captures: [[[Counter; 2]; 6]; Step::COUNT],
+    /// By kind of key, slot and side to move.
+    corrections: [[[Counter; 2]; CORRECTION_SLOTS]; 4],
+}
+
+impl Histories {
+    /// How well a quiet move has done, here and after the last two moves.
+    #[inline(always)]
+    pub(super) fn quiet(&self, position: &Position, recent: Recent, mv: Move) -> i32 {
+        let step = Step::of(position, mv).index();
+        self.routes[Route::of(position, mv).index()].get()
+            + self.replies[recent[0].index()][step].get()
+            + self.replies[recent[1].index()][step].get()
+    }
+
+    /// [`Self::quiet`], with weaker evidence that is good enough for ordering.
+    #[inline(always)]
+    pub(super) fn quiet_rank(&self, position: &Position, recent: Recent, mv: Move) -> i32 {
+        let step = Step::of(position, mv).index();
+        self.quiet(position, recent, mv)
+            + self.replies[recent[2].index()][step].get() / 2
+            + self.by_pawns[position.pawn_key() as usize % PAWN_SLOTS][step].get()
+    }
+
+    #[inline(always)]
+    pub(super) fn noisy(&self, position: &Position, mv: Move) -> i32 {
+        let (step, victim, defended) = capture_slot(position, mv);
+        self.captures[step][victim][defended].get()
+    }
+
+    #[inline(always)]
+    pub(super) fn reward(&mut self, position: &Position, recent: Recent, mv: Move, amount: i32) {
+        if mv.is_quiet() {
+            let step = Step::of(position, mv);
+            self.reward_route(Route::of(position, mv), amount);
+            self.reward_reply(recent, step, amount);
+            self.by_pawns[position.pawn_key() as usize % PAWN_SLOTS][step.index()].add(amount);
+        } else {
+            let (step, victim, defended) = capture_slot(position, mv);
+            self.captures[step][victim][defended].add(amount);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn reward_route(&mut self, route: Route, amount: i32) {
+        self.routes[route.index()].add(amount);
+    }
+
+    #[inline(always)]
+    pub(super) fn reward_reply(&mut self, recent: Recent, step: Step, amount: i32) {
+        for earlier in recent {
+            if earlier != Step::NONE {
+                self.replies[earlier.index()][step.index()].add(amount);
+            }
+        }
+    }
+
+    /// How far searches have differed from the evaluation in positions like this one.
+    #[inline(always)]
+    pub(super) fn correction(&self, position: &Position, recent: Recent) -> Score {
+        let slots = correction_slots(position, recent);
+        let error = |kind: usize| self.corrections[kind][slots[kind]][position.side()].get();
+        let weighted = error(0) * tunables::pawn_correction()
+            + (error(1) + error(2)) * tunables::piece_correction()
+            + error(3) * tunables::sequence_correction();
+        weighted / LIMIT
+    }
+
+    #[inline(always)]
+    pub(super) fn correct(&mut self, position: &Position, recent: Recent, error: Score, depth: i32) {
+        let amount = (error * depth * 2).clamp(-LIMIT / 4, LIMIT / 4);
+        for (table, slot) in self.corrections.iter_mut().zip(correction_slots(position, recent)) {
+            table[slot][position.side()].add(amount);
+        }
+    }
+}
+
+#[inline(always)]
+fn capture_slot(position: &Position, mv: Move) -> (usize, Role, usize) {
+    // No move takes a king, so that slot serves the promotions that take nothing.
+    let victim = position.victim(mv).unwrap_or(Role::King);
+    (Step::of(position, mv).index(), victim, usize::from(position.threats().has(mv.to())))
+}
+
+#[inline(always)]
+fn correction_slots(position: &Position, recent: Recent) -> [usize; 4] {
+    let sequence = (u32::from(recent[0].0) << 10 | u32::from(recent[1].0)).wrapping_mul(0x9E37_79B1) >> 18;
+    [
+        position.pawn_key() as usize % CORRECTION_SLOTS,
+        position.piece_key(Color::White) as usize % CORRECTION_SLOTS,
+        position.piece_key(Color::Black) as usize % CORRECTION_SLOTS,
+        sequence as usize % CORRECTION_SLOTS,
+    ]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_counter_saturates_without_overflow() {
+        let mut counter = Counter(0);
+        for amount in [LIMIT / 4, -LIMIT / 4] {
+            (0..200).for_each(|_| counter.add(amount));
+            assert_eq!(counter.get(), amount * 4);
+        }
+    }
+}

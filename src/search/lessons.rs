@@ -1,0 +1,52 @@
+//! What the result of a node teaches the move histories.
+
+use super::node::Node;
+use super::searcher::Searcher;
+use super::tunables;
+use crate::chess::Move;
+use crate::cpu::Cpu;
+use arrayvec::ArrayVec;
+
+/// The moves that were searched and did not raise alpha.
+pub(super) type Failures = ArrayVec<Move, 32>;
+
+#[inline(always)]
+pub(super) fn reward(depth: i32) -> i32 {
+    (tunables::reward_per_ply() * depth - 50).min(tunables::largest_reward())
+}
+
+#[inline(always)]
+fn penalty(depth: i32) -> i32 {
+    (tunables::penalty_per_ply() * depth - 50).min(tunables::largest_penalty())
+}
+
+impl<C: Cpu> Searcher<'_, C> {
+    #[inline(always)]
+    pub(super) fn learn_from(&mut self, node: &Node, best_move: Option<Move>, failures: &Failures) {
+        let Some(best_move) = best_move else { return self.reward_refutation(node) };
+        // A first move that cuts off just above the leaves is too easy a win to tell anything.
+        if node.depth > 2 || !failures.is_empty() || !best_move.is_quiet() {
+            self.histories.reward(node.position, node.recent, best_move, reward(node.depth));
+        }
+        for &mv in failures {
+            if best_move.is_quiet() || !mv.is_quiet() {
+                self.histories.reward(node.position, node.recent, mv, -penalty(node.depth));
+            }
+        }
+    }
+
+    /// No move here was good enough, so the move that led here was. The less that was expected, the more it earns.
+    #[inline(always)]
+    fn reward_refutation(&mut self, node: &Node) {
+        let parent = *self.frames.before(node.ply, 1);
+        if let Some(route) = parent.route
+            && node.excluded.is_none()
+        {
+            let surprise =
+                i32::from(node.expects_cutoff) + i32::from(parent.moves_tried > 6) + i32::from(node.depth > 5);
+            let amount = reward(node.depth) * surprise / 3;
+            self.histories.reward_route(route, amount);
+            self.histories.reward_reply(self.frames.recent(node.ply - 1), parent.step, amount);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! The search of captures and check evasions that ends every line, so that only calm positions are judged.
+
+use super::node::{LAST_TRUSTED_CLOCK, NodeKind};
+use super::picker::Picker;
+use super::score::{self, Bound, Score};
+use super::searcher::{Searched, Searcher};
+use super::table::Entry;
+use super::tunables;
+use crate::chess::{Move, Position, Role};
+use crate::cpu::{Cpu, featured};
+
+/// Captures beyond this many are searched only if they give check.
+const CAPTURES_TRIED: i32 = 3;
+
+impl<C: Cpu> Searcher<'_, C> {
+    pub(super) fn quiesce<N: NodeKind>(
+        &mut self,
+        position: &Position,
+        alpha: Score,
+        beta: Score,
+        ply: usize,
+    ) -> Searched {
+        featured!(self.cpu, {
+            self.check_limits()?;
+            if N::IS_PV {
+                self.lines.clear(ply);
+                self.root.reach(ply);
+            }
+            if let Some(score) = self.score_by_rule(position, ply) {
+                return Ok(score);
+            }
+            let mut entry = self.table.probe(position.key(), ply);
+            if !N::IS_PV && entry.bound.settles(entry.score, beta) && position.halfmove_clock() <= LAST_TRUSTED_CLOCK {
+                return Ok(entry.score);
+            }
+            let standing = self.stand_pat(position, ply, &mut entry);
+            if standing >= beta && !position.is_check() {
+                if entry.depth < 0 {
+                    self.table.store(position.key(), ply, entry);
+                }
+                return Ok(soften(standing, beta));
+            }
+            let hint = entry.mv.filter(|&mv| position.is_legal(mv));
+            let (score, mv) = self.search_captures::<N>(position, hint, standing, (alpha, beta), ply)?;
+            let bound = if score >= beta { Bound::Lower } else { Bound::Upper };
+            self.table.store(position.key(), ply, Entry { mv, score, depth: 0, bound, ..entry });
+            Ok(score)
+        })
+    }
+
+    /// The score for making no capture. In check that is no option, and the score is that of being mated.
+    #[inline(always)]
+    fn stand_pat(&mut self, position: &Position, ply: usize, entry: &mut Entry) -> Score {
+        if position.is_check() {
+            return score::mated_in(ply);
+        }
+        let raw_eval = match entry.raw_eval {
+            Some(raw_eval) => raw_eval,
+            None => self.raw_eval(position),
+        };
+        entry.raw_eval = Some(raw_eval);
+        entry.refine(self.corrected_eval(position, ply, raw_eval).0)
+    }
+
+    #[inline(always)]
+    fn search_captures<N: NodeKind>(
+        &mut self,
+        position: &Position,
+        hint: Option<Move>,
+        standing: Score,
+        (alpha, beta): (Score, Score),
+        ply: usize,
+    ) -> Result<(Score, Option<Move>), super::limits::Stopped> {
+        let (mut alpha, mut best, mut best_move) = (alpha.max(standing), standing, None);
+        let mut picker = Picker::forcing(position, hint);
+        let (recent, mut tried) = (self.frames.recent(ply), 0);
+        let may_prune = !(N::IS_PV && position.is_check());
+        while let Some(mv) = picker.next(position, self.histories, recent) {
+            if may_prune && !score::is_loss(best) && !is_promising(position, mv, alpha - standing, tried) {
+                continue;
+            }
+            tried += 1;
+            let child = self.play(position, mv, ply);
+            let score = -self.quiesce::<N>(&child, -beta, -alpha, ply + 1)?;
+            self.take_back();
+            best = best.max(score);
+            if score > alpha {
+                (alpha, best_move) = (score, Some(mv));
+                if N::IS_PV {
+                    self.lines.extend(ply, mv);
+                }
+                if score >= beta {
+                    return Ok((soften(score, beta), best_move));
+                }
+            }
+            if may_prune && !score::is_loss(best) {
+                picker.skip_quiets();
+            }
+        }
+        Ok((best, best_move))
+    }
+}
+
+/// Whether a capture could make up the `deficit` between standing pat and alpha.
+#[inline(always)]
+fn is_promising(position: &Position, mv: Move, deficit: Score, tried: i32) -> bool {
+    let mut needed = -tunables::quiescence_loss();
+    // A bare king's capture can turn a sure loss into a draw, whatever it takes.
+    let is_ordinary = mv.promotion() != Some(Role::Queen) && position.men(position.side()).has_several();
+    if is_ordinary && !position.is_check() && !position.gives_direct_check(mv) {
+        if tried >= CAPTURES_TRIED {
+            return false;
+        }
+        // The evaluation's pawn is worth more than the exchange's, so only half of the deficit is asked for.
+        needed = needed.max((deficit - tunables::quiescence_futility()) / 2);
+    }
+    position.exchange_yields(mv, needed)
+}
+
+/// A cutoff this shallow overstates its margin.
+#[inline(always)]
+fn soften(score: Score, beta: Score) -> Score {
+    if score::is_decisive(score) || score::is_decisive(beta) { score } else { (score + beta + 1) >> 1 }
+}

@@ -1,0 +1,70 @@
+//! Weaker play. A weak Scacchia looks less far ahead and misjudges positions, but always plays the best move it sees.
+
+use super::score::Score;
+use crate::chess::{Color, Position};
+use crate::random::scramble;
+use std::ops::RangeInclusive;
+
+pub(crate) const ELO_RANGE: RangeInclusive<i32> = 600..=2800;
+
+/// An Elo rating, with the nodes, the plies of sight and the size of misjudgement that play at it.
+const LADDER: [(i32, f64, f64, f64); 6] = [
+    (600, 20.0, 1.0, 500.0),
+    (1000, 60.0, 2.0, 380.0),
+    (1500, 200.0, 4.0, 260.0),
+    (2000, 700.0, 7.0, 170.0),
+    (2500, 2_500.0, 12.0, 90.0),
+    (2800, 6_000.0, 20.0, 40.0),
+];
+
+/// Errors of evaluation that stay the same throughout a game.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Blur {
+    size: Score,
+    seed: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Handicap {
+    pub(super) nodes: u64,
+    /// No line is followed past this ply, not even in an exchange.
+    pub(super) horizon: usize,
+    pub(super) blur: Blur,
+}
+
+impl Handicap {
+    pub(super) fn new(elo: i32, seed: u64) -> Self {
+        let elo = elo.clamp(*ELO_RANGE.start(), *ELO_RANGE.end());
+        let rung = LADDER.iter().rposition(|rung| rung.0 < elo).unwrap_or(0);
+        let (below, above) = (LADDER[rung], LADDER[rung + 1]);
+        let height = f64::from(elo - below.0) / f64::from(above.0 - below.0);
+        let between = |low: f64, high: f64| (low * (high / low).powf(height)).round();
+        Self {
+            nodes: between(below.1, above.1) as u64,
+            horizon: between(below.2, above.2) as usize,
+            blur: Blur { size: between(below.3, above.3) as Score, seed },
+        }
+    }
+}
+
+/// An error in the mover's score. It is a sum of opinions on the pawns and on each side's pieces, so that similar
+/// positions are misjudged alike.
+pub(super) fn misjudgement(blur: Blur, position: &Position) -> Score {
+    let keys = [position.pawn_key(), position.piece_key(Color::White), position.piece_key(Color::Black)];
+    let opinions: Score = keys.into_iter().map(|key| Score::from(scramble(key ^ blur.seed) as i8)).sum();
+    opinions * blur.size / 128 * position.side().pick(1, -1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_higher_rating_never_sees_less() {
+        let handicaps: Vec<Handicap> = ELO_RANGE.step_by(50).map(|elo| Handicap::new(elo, 0)).collect();
+        for pair in handicaps.windows(2) {
+            assert!(pair[0].nodes < pair[1].nodes && pair[0].horizon <= pair[1].horizon);
+            assert!(pair[0].blur.size > pair[1].blur.size);
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! What whole searches must get right.
+
+use super::score::moves_to_mate;
+use super::*;
+use crate::chess::epd::{self, Record};
+use crate::chess::tests::shared;
+use crate::chess::{Color, Ending, Game, Position};
+use crate::random::Random;
+use std::sync::Arc;
+
+fn game(fen: &str) -> Game {
+    Game::new(fen.parse().unwrap())
+}
+
+/// Plays to the end, White's engine first.
+fn play_out(mut game: Game, mut engines: [(Engine, u64); 2]) -> Ending {
+    loop {
+        if let Some(ending) = game.ending() {
+            return ending;
+        }
+        let (engine, nodes) = &mut engines[game.position().side()];
+        game.push(engine.search(&game, Limits::default().nodes(*nodes)).best_move().unwrap());
+    }
+}
+
+fn with_tablebases(folders: &[&str]) -> Engine {
+    let folders = std::env::join_paths(folders.iter().map(|folder| shared(folder))).unwrap();
+    let mut engine = Engine::new();
+    engine.tablebases = Some(Arc::new(Tablebases::open(folders.to_str().unwrap()).0));
+    engine
+}
+
+#[test]
+fn the_elementary_mates_come_inside_fifty_moves() {
+    for men in ["Q6K", "R6K", "B2B3K", "BN5K"] {
+        let ending = play_out(
+            game(&format!("8/8/8/5k2/8/8/8/{men} w - -")),
+            [(Engine::new(), 150_000), (Engine::new(), 30_000)],
+        );
+        assert_eq!(ending, Ending::win(Color::White, "checkmate"), "{men}");
+    }
+}
+
+#[test]
+fn a_mate_search_finds_the_shortest_through_zugzwang() {
+    for (fen, asked, shortest) in [
+        ("kbK5/pp6/1P6/8/8/8/8/R7 w - -", 6, 2),
+        ("8/5P1k/5K2/8/8/8/8/8 w - -", 9, 2),
+        ("7k/8/6KP/8/8/8/8/2B5 w - -", 3, 3),
+    ] {
+        let (mut game, limits) = (game(fen), Limits { mate: Some(asked), ..Limits::default() });
+        let analysis = Engine::new().search(&game, limits);
+        assert_eq!((analysis.mate(), analysis.line().len()), (Some(shortest), 2 * shortest as usize - 1), "{fen}");
+        analysis.line().iter().for_each(|&mv| game.play(mv).unwrap());
+        assert!(game.position().is_checkmate());
+    }
+}
+
+#[test]
+fn a_mate_search_ends_when_there_is_none() {
+    let report = Engine::new().run(&Game::default(), Task::new(Limits { mate: Some(2), ..Limits::default() }), None);
+    assert_eq!((moves_to_mate(report.score()), report.best_move().is_some()), (None, true));
+}
+
+#[test]
+fn weakened_play_varies_and_loses_to_stronger() {
+    let rated = |elo| {
+        let mut engine = Engine::new();
+        engine.set_elo(Some(elo));
+        (engine, 1_000_000)
+    };
+    let (mut engine, _) = rated(1200);
+    let first_move = |_| {
+        engine.new_game();
+        engine.search(&Game::default(), Limits::default()).best_move()
+    };
+    assert!((0..30).map(first_move).collect::<std::collections::HashSet<_>>().len() > 2);
+    assert_eq!(play_out(Game::default(), [rated(600), rated(2800)]).winner, Some(Color::Black));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_classic_positions_are_answered_rightly() {
+    for (_, line) in epd::lines(&std::fs::read_to_string(shared("games/classics.epd")).unwrap()) {
+        let record = Record::parse(line);
+        let game = game(&record.fen);
+        let analysis = Engine::new().search(&game, Limits::default().nodes(1_000_000));
+        let names = |opcode| {
+            record
+                .operand(opcode)
+                .map(|moves| moves.split(' ').any(|text| game.position().parse_move(text).ok() == analysis.best_move()))
+        };
+        assert!(names("bm") != Some(false) && names("am") != Some(true), "{line}: {analysis:?}");
+        let lead = analysis.centipawns().or(analysis.mate().map(|moves| 1000 * moves)).unwrap();
+        match record.operand("c0") {
+            Some("win") => assert!(lead > 100, "{line}: {lead}"),
+            Some("draw") => assert!(lead.abs() < 40, "{line}: {lead}"),
+            _ => {}
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn tablebases_convert_with_almost_no_search() {
+    for fen in ["8/8/8/5k2/8/8/8/BN5K w - -", "8/8/3r4/5k2/8/8/8/Q6K w - - 20 60", "8/8/4k3/8/8/3K4/4P3/8 w - -"] {
+        let engines = [(with_tablebases(&["data/syzygy"]), 50), (with_tablebases(&["data/syzygy"]), 5000)];
+        assert_eq!(play_out(game(fen), engines).winner, Some(Color::White), "{fen}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn tablebases_heed_the_clock_and_work_without_distances() {
+    let mut engine = with_tablebases(&["data/syzygy", "data/syzygy/5-man-wdl-only"]);
+    let mut lead = |fen| engine.search(&game(fen), Limits::default().depth(6)).centipawns().unwrap();
+    assert!(lead("8/8/8/5k2/8/8/8/BN5K w - - 0 1") > 10_000);
+    assert_eq!(lead("8/8/8/5k2/8/8/8/BN5K w - - 70 90"), 0);
+    assert_eq!(lead("8/8/3n4/5k2/8/8/8/BN5K w - - 0 1"), 0);
+    assert!(lead("n7/8/8/5k2/8/8/8/N5KB w - - 0 1") > 10_000);
+}
+
+#[test]
+fn a_book_gives_only_legal_moves_by_weight() {
+    let (folder, start) = (tempfile::tempdir().unwrap(), Position::default());
+    // The key of the start position, from the format's description. Then e2e4, d2d4, the illegal e2e5, and g1f3.
+    let entry = |(mv, weight): (u16, u16)| {
+        [&0x463B_9618_1691_FC9C_u64.to_be_bytes()[..], &mv.to_be_bytes(), &weight.to_be_bytes(), &[0; 4]].concat()
+    };
+    let (path, bytes) =
+        (folder.path().join("book"), [(0o1434, 3), (0o1333, 1), (0o1444, 99), (0o0625, 0)].map(entry).concat());
+    std::fs::write(&path, &bytes).unwrap();
+    let (book, mut random) = (Book::open(&path).unwrap(), Random::new(1));
+    assert_eq!(book.choose(&start, None), start.parse_move("e4").ok());
+    let choices: Vec<String> = (0..400).map(|_| start.san(book.choose(&start, Some(&mut random)).unwrap())).collect();
+    let count = |san| choices.iter().filter(|choice| *choice == san).count();
+    assert!(count("e4") + count("d4") == 400 && (70..130).contains(&count("d4")));
+    assert_eq!(book.choose(&start.after(start.parse_move("e4").unwrap()), Some(&mut random)), None);
+    std::fs::write(&path, &bytes[..40]).unwrap();
+    assert!(Book::open(&path).err().unwrap().to_string().ends_with("truncated, or not a Polyglot book"));
+}

@@ -1,0 +1,131 @@
+//! A network in floating point, as the trainer holds it.
+
+use super::optimiser::{Row, Stride, Weights};
+use super::samples::{Input, sigmoid};
+use super::slab::Slab;
+use crate::chess::{Color, Piece, Role, Square};
+use crate::cpu::{ACTIVATION_CEILING, LANES, with_best_cpu};
+use crate::nnue::{self, KingBuckets, Network, OUTPUT_BUCKETS, OUTPUT_UNIT};
+use crate::random::Random;
+use rayon::prelude::*;
+
+/// The stored value of an output bias of 1.
+const BIAS_UNIT: f32 = ACTIVATION_CEILING as f32 * ACTIVATION_CEILING as f32 * OUTPUT_UNIT as f32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Shape {
+    pub(super) width: usize,
+    pub(super) king_buckets: KingBuckets,
+}
+
+pub(super) struct Model {
+    slabs: Vec<Slab>,
+    /// Only the first [`OUTPUT_BUCKETS`] lanes are used.
+    output_biases: Weights,
+    pub(super) king_buckets: KingBuckets,
+}
+
+impl Model {
+    /// A model that evaluates as `network` does, grown to `shape` where that is larger.
+    pub(super) fn new(network: &Network, shape: Shape, random: &mut Random) -> Self {
+        let king_buckets = if network.king_buckets.count() > 1 { network.king_buckets } else { shape.king_buckets };
+        let mut slabs: Vec<Slab> = (0..network.blocks).map(|block| Slab::of(network, block, &king_buckets)).collect();
+        slabs.extend((network.blocks..shape.width / LANES).map(|_| Slab::random(&king_buckets, random)));
+        let biases =
+            std::array::from_fn(|lane| network.output_biases.get(lane).map_or(0.0, |&bias| bias as f32 / BIAS_UNIT));
+        Self { slabs, output_biases: Weights::new(Row(biases)), king_buckets }
+    }
+
+    pub(super) fn to_network(&self) -> Network {
+        let mut network = Network::zeroed(self.slabs.len(), self.king_buckets);
+        self.slabs.iter().enumerate().for_each(|(block, slab)| slab.store(&mut network, block));
+        network.output_biases =
+            std::array::from_fn(|bucket| (self.output_biases.values.0[bucket] * BIAS_UNIT).round() as i32);
+        network
+    }
+
+    pub(super) fn round_outputs(&mut self) {
+        self.slabs.iter_mut().for_each(Slab::round_outputs);
+    }
+
+    /// The output for each input, before the sigmoid.
+    pub(super) fn outputs(&mut self, batch: &[Input]) -> Vec<f32> {
+        self.slabs.par_iter_mut().for_each(|slab| with_best_cpu!(|cpu| slab.forward(cpu, batch)));
+        let mut outputs: Vec<f32> =
+            batch.iter().map(|input| self.output_biases.values.0[input.output_bucket()]).collect();
+        for slab in &self.slabs {
+            outputs.iter_mut().zip(&slab.partial_outputs).for_each(|(output, part)| *output += part);
+        }
+        outputs
+    }
+
+    /// Learns from one batch, and returns its mean squared error.
+    pub(super) fn learn(&mut self, batch: &[Input], stride: Stride, trains_outputs: bool) -> f32 {
+        let (mut slopes, mut bias_gradients, mut loss) = (self.outputs(batch), Row::ZERO, 0.0);
+        for (slope, input) in slopes.iter_mut().zip(batch) {
+            let points = sigmoid(*slope);
+            loss += (points - input.target).powi(2);
+            *slope = 2.0 * (points - input.target) * points * (1.0 - points);
+            bias_gradients.0[input.output_bucket()] += *slope;
+        }
+        self.output_biases.descend(&bias_gradients, stride);
+        let backward =
+            |slab: &mut Slab| with_best_cpu!(|cpu| slab.backward(cpu, batch, &slopes, stride, trains_outputs));
+        self.slabs.par_iter_mut().for_each(backward);
+        loss / batch.len() as f32
+    }
+}
+
+/// A network that counts material, with a few centipawns of noise to vary its play.
+pub(super) fn material_network(random: &mut Random) -> Network {
+    /// A neuron at 1/2 + d for one side is at 1/2 - d for the other, and their squares differ by 2d. With a pawn
+    /// at 4/255, this many of them make it worth 100.
+    const COUNTERS: usize = 8;
+    let mut network = Network::zeroed(1, KingBuckets::ONE);
+    Slab::random(&KingBuckets::ONE, random).store(&mut network, 0);
+    network.input_biases[0].0[..COUNTERS].fill(ACTIVATION_CEILING / 2);
+    for (color, role) in Color::BOTH.into_iter().flat_map(|color| Role::ALL.map(|role| (color, role))) {
+        for square in (0..64).map(Square::new) {
+            let feature = usize::from(nnue::feature(Piece::new(color, role).index(), square));
+            network.input_weights[feature].0[..COUNTERS].fill((role.value() / 25 * color.pick(1, -1)) as i16);
+        }
+    }
+    let mut weights = [(); LANES].map(|()| (3.0 * random.signed_unit()) as i16);
+    weights[..COUNTERS].fill(OUTPUT_UNIT as i16);
+    for bucket in 0..OUTPUT_BUCKETS {
+        network.output_weights[bucket * 2].0 = weights;
+        network.output_weights[bucket * 2 + 1].0 = weights.map(|weight| -weight);
+    }
+    network
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::samples::Sample;
+    use super::*;
+    use crate::chess::tests::sample_positions;
+    use crate::nnue::{EVAL_SCALE, Evaluator};
+    use std::sync::Arc;
+
+    #[test]
+    fn the_first_network_counts_material() {
+        let mut evaluator = Evaluator::new(Arc::new(material_network(&mut Random::new(1))));
+        let rook_up = "1nbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b - -".parse().unwrap();
+        assert!((evaluator.evaluate_afresh(&rook_up) + 500).abs() < 40);
+    }
+
+    #[test]
+    fn a_grown_model_evaluates_as_the_engine_does() {
+        for network in [Arc::new(material_network(&mut Random::new(1))), Network::embedded()] {
+            let shape = Shape { width: network.width() + LANES, king_buckets: KingBuckets::FOUR };
+            let mut model = Model::new(&network, shape, &mut Random::new(2));
+            let (mut old, mut grown) = (Evaluator::new(network), Evaluator::new(Arc::new(model.to_network())));
+            for position in sample_positions() {
+                let output = model.outputs(&[Sample::new(&position, 0.5).unpack(&model.king_buckets)])[0];
+                let eval = old.evaluate_afresh(&position);
+                assert!((output * EVAL_SCALE as f32 - eval as f32).abs() < 2.0 || eval.abs() >= 9000, "{position}");
+                assert!((grown.evaluate_afresh(&position) - eval).abs() <= 1, "{position}");
+            }
+        }
+    }
+}

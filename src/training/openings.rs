@@ -1,0 +1,31 @@
+//! Random starts for games.
+
+use crate::chess::{Game, Move, Position};
+use crate::random::Random;
+
+/// A start position of double Chess960.
+pub(crate) fn shuffled_start(random: &mut Random) -> Position {
+    Position::from_back_ranks(&back_rank(random), &back_rank(random)).expect("both back ranks are valid")
+}
+
+fn back_rank(random: &mut Random) -> String {
+    let mut men = *b"RNBQKBNR";
+    loop {
+        random.shuffle(&mut men);
+        let bishop_files: usize = (0..8).filter(|&file| men[file] == b'B').sum();
+        if bishop_files % 2 == 1 && men.iter().filter(|man| b"RK".contains(man)).eq(b"RKR") {
+            return men.map(char::from).iter().collect();
+        }
+    }
+}
+
+/// Random moves from `start`, unless they happen to end the game.
+pub(crate) fn wander(start: &Position, plies: usize, random: &mut Random) -> Option<(Game, Vec<Move>)> {
+    let (mut game, mut moves) = (Game::new(start.clone()), Vec::new());
+    for _ in 0..plies {
+        let mv = random.pick(&game.position().moves())?;
+        game.push(mv);
+        moves.push(mv);
+    }
+    (!game.is_over()).then_some((game, moves))
+}

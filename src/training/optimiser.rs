@@ -1,0 +1,78 @@
+//! Adam with decoupled weight decay.
+
+use crate::cpu::LANES;
+use bytemuck::{Pod, Zeroable};
+
+const MOMENTUM_DECAY: f32 = 0.9;
+const VARIANCE_DECAY: f32 = 0.999;
+/// Just inside what the engine's output weights can hold.
+pub(super) const WEIGHT_LIMIT: f32 = 1.98;
+/// Keeps the averages of idle weights from decaying into denormal numbers, which are very slow.
+const FLOOR: f32 = 1e-20;
+
+/// One number for each neuron of a slab.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Row(pub(super) [f32; LANES]);
+
+impl Row {
+    pub(super) const ZERO: Self = Self([0.0; LANES]);
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, other: &Self) {
+        for lane in 0..LANES {
+            self.0[lane] += other.0[lane];
+        }
+    }
+}
+
+/// The sizes of one step of descent.
+#[derive(Clone, Copy)]
+pub(super) struct Stride {
+    rate: f32,
+    shrinkage: f32,
+}
+
+impl Stride {
+    /// `step` counts from 1.
+    pub(super) fn new(rate: f32, weight_decay: f32, step: usize) -> Self {
+        let warmth = |decay: f32| 1.0 - decay.powf(step as f32);
+        Self {
+            rate: rate * warmth(VARIANCE_DECAY).sqrt() / warmth(MOMENTUM_DECAY),
+            shrinkage: 1.0 - rate * weight_decay,
+        }
+    }
+
+    /// A shorter step with the same decay.
+    #[inline(always)]
+    pub(super) fn scaled(self, factor: f32) -> Self {
+        Self { rate: self.rate * factor, ..self }
+    }
+}
+
+/// A row of weights, with the running averages of their gradients.
+#[derive(Clone, Copy)]
+pub(super) struct Weights {
+    pub(super) values: Row,
+    momentum: Row,
+    variance: Row,
+}
+
+impl Weights {
+    pub(super) fn new(values: Row) -> Self {
+        Self { values, momentum: Row::ZERO, variance: Row::ZERO }
+    }
+
+    #[inline(always)]
+    pub(super) fn descend(&mut self, gradients: &Row, stride: Stride) {
+        for lane in 0..LANES {
+            let gradient = gradients.0[lane];
+            let momentum = MOMENTUM_DECAY * self.momentum.0[lane] + (1.0 - MOMENTUM_DECAY) * gradient + FLOOR;
+            let variance =
+                VARIANCE_DECAY * self.variance.0[lane] + (1.0 - VARIANCE_DECAY) * gradient * gradient + FLOOR;
+            let value = self.values.0[lane] * stride.shrinkage - stride.rate * momentum / (variance.sqrt() + 1e-5);
+            (self.momentum.0[lane], self.variance.0[lane]) = (momentum, variance);
+            self.values.0[lane] = value.clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
+        }
+    }
+}

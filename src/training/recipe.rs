@@ -1,0 +1,63 @@
+//! How each generation is played and trained. Everything follows from the network's experience, so that a run
+//! started from a network goes on where that network's run stopped.
+
+use super::model::Shape;
+use crate::nnue::KingBuckets;
+
+const MILLION: u64 = 1_000_000;
+/// More passes than this over the same positions teach them by heart.
+const MOST_PASSES: usize = 8;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Recipe {
+    /// How many positions to play.
+    pub(super) positions: u64,
+    /// The soft node limit of a move.
+    pub(super) nodes: u64,
+    pub(super) shape: Shape,
+    /// How many of the newest samples to train on.
+    pub(super) window: usize,
+    /// How many samples the trainer sees for each position played.
+    pub(super) lessons_per_position: usize,
+    pub(super) batch_size: usize,
+    pub(super) rate: f32,
+}
+
+impl Recipe {
+    /// The recipe for a network that has learned from `experience` positions.
+    pub(super) fn at(experience: u64) -> Self {
+        let positions = (experience / 5).clamp(150_000, 16 * MILLION);
+        let millions = experience / MILLION;
+        let width = match millions {
+            0..5 => 128,
+            5..35 => 256,
+            35..80 => 384,
+            _ => 512,
+        };
+        let king_buckets = if millions < 20 { KingBuckets::ONE } else { KingBuckets::FOUR };
+        Self {
+            positions,
+            nodes: (50.0 * (millions as f64 / 15.0).powf(0.6)).clamp(50.0, 1000.0) as u64,
+            shape: Shape { width, king_buckets },
+            window: (experience * 3 / 5).clamp(400_000, 150 * MILLION) as usize,
+            lessons_per_position: 9,
+            batch_size: match millions {
+                0..5 => 2048,
+                5..20 => 4096,
+                _ => 8192,
+            },
+            rate: if millions < 45 { 0.002 } else { 0.0015 },
+        }
+    }
+
+    /// The positions of a game are so alike that a network can learn games by heart. The fewer there are, the harder
+    /// its weights are pulled towards zero.
+    pub(super) fn weight_decay(samples: usize) -> f32 {
+        (7e6 / samples as f32).clamp(0.04, 0.35)
+    }
+
+    /// How many samples the trainer sees, when it has `samples` different ones.
+    pub(super) fn lessons(&self, samples: usize) -> usize {
+        (self.positions as usize * self.lessons_per_position).min(samples * MOST_PASSES)
+    }
+}

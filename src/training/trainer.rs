@@ -1,0 +1,85 @@
+//! The training of one generation's network.
+
+use super::model::Model;
+use super::optimiser::Stride;
+use super::progress_bar;
+use super::recipe::Recipe;
+use super::samples::Sample;
+use crate::random::Random;
+use rayon::prelude::*;
+
+/// The optimiser starts each generation knowing nothing of the gradients, so its first steps are short.
+const WARM_UP_STEPS: f32 = 40.0;
+/// For this last part of the steps the output weights are rounded and fixed.
+const SETTLING_SHARE: f32 = 0.1;
+
+/// Trains on `samples`, and returns the loss at the end. Returns none if it was interrupted.
+pub(super) fn train(
+    model: &mut Model,
+    samples: &mut [Sample],
+    recipe: &Recipe,
+    random: &mut Random,
+    is_interrupted: &(dyn Fn() -> bool + Sync),
+) -> Option<f32> {
+    let batch_size = recipe.batch_size.min(samples.len()).max(1);
+    let steps = recipe.lessons(samples.len()) / batch_size;
+    let weight_decay = Recipe::weight_decay(samples.len());
+    let settling_step = (steps as f32 * (1.0 - SETTLING_SHARE)) as usize;
+    let bar = progress_bar("training", (steps * batch_size) as u64);
+    let (mut batch, mut final_loss) = (Vec::new(), 0.0);
+    for step in 0..steps {
+        if is_interrupted() {
+            return None;
+        }
+        let first = step % (samples.len() / batch_size) * batch_size;
+        if first == 0 {
+            random.shuffle(samples);
+        }
+        if step == settling_step {
+            model.round_outputs();
+        }
+        let chosen = samples[first..first + batch_size].par_iter().with_min_len(512);
+        chosen.map(|sample| sample.unpack(&model.king_buckets)).collect_into_vec(&mut batch);
+        let rate = recipe.rate * ((step + 1) as f32 / WARM_UP_STEPS).min(1.0) * (1.0 - step as f32 / steps as f32);
+        let loss = model.learn(&batch, Stride::new(rate, weight_decay, step + 1), step < settling_step);
+        if step >= settling_step {
+            final_loss += loss / (steps - settling_step) as f32;
+        }
+        bar.inc(batch_size as u64);
+    }
+    bar.finish_and_clear();
+    Some(final_loss)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::model::material_network;
+    use super::*;
+    use crate::chess::tests::sample_positions;
+    use crate::chess::{Color, Position};
+    use crate::nnue::Evaluator;
+    use std::sync::Arc;
+
+    #[test]
+    fn training_teaches_the_engine_a_new_rule() {
+        let white_wins =
+            |position: &Position| position.king(Color::White).rank() > 7 - position.king(Color::Black).rank();
+        let positions: Vec<Position> = sample_positions()
+            .into_iter()
+            .filter(|position| position.king(Color::White).rank() != 7 - position.king(Color::Black).rank())
+            .collect();
+        let mut samples: Vec<Sample> = positions
+            .iter()
+            .map(|position| Sample::new(position, f32::from(white_wins(position))))
+            .collect::<Vec<_>>()
+            .repeat(8);
+        let (recipe, mut random) = (Recipe { batch_size: 64, rate: 0.01, ..Recipe::at(0) }, Random::new(1));
+        let mut model = Model::new(&material_network(&mut random), recipe.shape, &mut random);
+        assert!(train(&mut model, &mut samples, &recipe, &mut random, &|| false).unwrap() < 0.02);
+        let mut evaluator = Evaluator::new(Arc::new(model.to_network()));
+        let agrees = |position: &&Position| {
+            (evaluator.evaluate_afresh(position) * position.side().pick(1, -1) > 0) == white_wins(position)
+        };
+        assert!(positions.iter().filter(agrees).count() * 100 > positions.len() * 97);
+    }
+}

@@ -1,0 +1,42 @@
+//! The UCI protocol.
+//!
+//! One thread reads commands and never waits for anything else, so `stop`, `isready` and `quit` always get through.
+//! Another carries them out in order, and is the main thread of each search.
+
+mod analysis_table;
+pub(crate) mod bench;
+pub(crate) mod command;
+mod genfens;
+mod go;
+pub(crate) mod input;
+mod options;
+mod output;
+mod reader;
+mod session;
+
+pub(crate) use output::{say, score_text};
+
+use command::Command;
+use reader::Reader;
+use session::Session;
+use std::sync::mpsc;
+use std::{io, thread};
+
+/// Serves standard input until it ends or says `quit`. The calling thread needs a search's stack.
+pub(crate) fn serve() -> io::Result<()> {
+    let (orders, inbox) = mpsc::channel();
+    thread::Builder::new().spawn(move || Reader::new(orders).read_all(&mut io::stdin().lock()))?;
+    let mut session = Session::new();
+    inbox.into_iter().for_each(|order| session.obey(order));
+    Ok(())
+}
+
+/// Carries out commands one after the other, each to its end. The calling thread needs a search's stack.
+pub(crate) fn run_script(lines: &[String]) {
+    let mut session = Session::new();
+    for line in lines.iter().take_while(|line| !matches!(Command::parse(line), Some(Command::Quit))) {
+        let (orders, inbox) = mpsc::channel();
+        Reader::new(orders).read_all(&mut line.as_bytes());
+        inbox.into_iter().for_each(|order| session.obey(order));
+    }
+}

@@ -1,0 +1,290 @@
+//! The UCI options: what is advertised, and what setting each one does.
+
+use super::command::number;
+use super::output::note;
+use super::session::Session;
+use crate::family::{Kind, Spelling};
+use crate::nnue::Network;
+use crate::search::{Book, DEFAULT_HASH_MB, ELO_RANGE, Tablebases};
+use crate::text::quote;
+use std::collections::BTreeSet;
+use std::error::Error;
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+use vampirc_uci::UciOptionConfig;
+
+const EMPTY: &str = "<empty>";
+const MOVE_OVERHEAD_MS: i32 = 10;
+const BOOK_DEPTH: i32 = 20;
+const ELO: i32 = 1500;
+
+type Outcome = Result<(), Box<dyn Error>>;
+
+/// The options that the engine itself does not hold.
+pub(super) struct Settings {
+    pub(super) move_overhead: Duration,
+    pub(super) ponders: bool,
+    pub(super) line_count: usize,
+    pub(super) spelling: Spelling,
+    pub(super) shows_wdl: bool,
+    pub(super) is_analysing: bool,
+    pub(super) uses_book: bool,
+    pub(super) book: Option<Book>,
+    /// The last move number at which the book is used.
+    pub(super) book_depth: u32,
+    pub(super) plays_best_book_move: bool,
+    limits_strength: bool,
+    elo: i32,
+    /// The options that are not at their defaults, by their place in [`OPTIONS`].
+    changed: BTreeSet<usize>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            move_overhead: Duration::from_millis(MOVE_OVERHEAD_MS as u64),
+            ponders: false,
+            line_count: 1,
+            spelling: Spelling::USUAL,
+            shows_wdl: false,
+            is_analysing: false,
+            uses_book: false,
+            book: None,
+            book_depth: BOOK_DEPTH as u32,
+            plays_best_book_move: false,
+            limits_strength: false,
+            elo: ELO,
+            changed: BTreeSet::new(),
+        }
+    }
+}
+
+/// An option's type, and the function that sets it.
+enum Control {
+    /// False by default.
+    Check(fn(&mut Session, bool)),
+    Spin(i32, RangeInclusive<i32>, fn(&mut Session, i32)),
+    /// A number of things that the system may refuse.
+    Resource(i32, RangeInclusive<i32>, fn(&mut Session, usize) -> Outcome),
+    /// Empty by default.
+    Path(fn(&mut Session, Option<&str>) -> Outcome),
+    Button(fn(&mut Session)),
+    Variant,
+}
+
+/// The games that an option applies to.
+#[derive(Clone, Copy)]
+enum Scope {
+    All,
+    Chess,
+    TenRanks,
+}
+
+impl Scope {
+    fn covers(self, kind: Kind) -> bool {
+        match (self, kind) {
+            (Self::All, _) | (Self::Chess, Kind::Chess) => true,
+            (Self::TenRanks, Kind::Variant(variant)) => variant.rules.shape.ranks == 10,
+            _ => false,
+        }
+    }
+}
+
+use Control::{Button, Check, Resource, Spin};
+
+#[rustfmt::skip]
+static OPTIONS: [(&str, Scope, Control); 20] = [
+    ("Hash", Scope::All, Resource(DEFAULT_HASH_MB as i32, 1..=1 << 20, |s, size| Ok(s.engine.set_hash(size)?))),
+    ("Threads", Scope::Chess, Resource(1, 1..=1024, |s, threads| s.engine.set_threads(threads))),
+    ("Clear Hash", Scope::All, Button(|s| s.engine.new_game())),
+    ("Move Overhead", Scope::All, Spin(MOVE_OVERHEAD_MS, 0..=10_000, Session::set_move_overhead)),
+    ("Ponder", Scope::All, Check(|s, on| s.settings.ponders = on)),
+    ("MultiPV", Scope::All, Spin(1, 1..=256, |s, lines| s.settings.line_count = lines as usize)),
+    ("UCI_Chess960", Scope::Chess, Check(|s, on| s.settings.spelling.chess960 = on)),
+    ("UCI_Variant", Scope::All, Control::Variant),
+    ("RankBase", Scope::TenRanks, Spin(1, 0..=1, |s, base| s.settings.spelling.rank_base = base as u8)),
+    ("UCI_ShowWDL", Scope::Chess, Check(|s, on| s.settings.shows_wdl = on)),
+    ("UCI_LimitStrength", Scope::Chess, Check(|s, on| s.set_strength(on, s.settings.elo))),
+    ("UCI_Elo", Scope::Chess, Spin(ELO, ELO_RANGE, |s, elo| s.set_strength(s.settings.limits_strength, elo))),
+    ("UCI_AnalyseMode", Scope::All, Check(|s, on| s.settings.is_analysing = on)),
+    ("EvalFile", Scope::Chess, Control::Path(Session::load_network)),
+    ("SyzygyPath", Scope::Chess, Control::Path(Session::load_tablebases)),
+    ("SyzygyProbeLimit", Scope::Chess, Spin(7, 0..=7, |s, men| s.engine.probe_limit = men as usize)),
+    ("OwnBook", Scope::Chess, Check(|s, on| s.settings.uses_book = on)),
+    ("BookFile", Scope::Chess, Control::Path(Session::load_book)),
+    ("BookDepth", Scope::Chess, Spin(BOOK_DEPTH, 1..=255, |s, moves| s.settings.book_depth = moves as u32)),
+    ("BookBestMove", Scope::Chess, Check(|s, on| s.settings.plays_best_book_move = on)),
+];
+
+fn spin(name: String, default: i32, range: &RangeInclusive<i32>) -> UciOptionConfig {
+    UciOptionConfig::Spin {
+        name,
+        default: Some(default.into()),
+        min: Some((*range.start()).into()),
+        max: Some((*range.end()).into()),
+    }
+}
+
+pub(super) fn advertised() -> impl Iterator<Item = UciOptionConfig> {
+    let options = OPTIONS.iter().map(|(name, _, control)| {
+        let name = name.to_string();
+        match control {
+            Check(_) => UciOptionConfig::Check { name, default: Some(false) },
+            Spin(default, range, _) | Resource(default, range, _) => spin(name, *default, range),
+            Control::Path(_) => UciOptionConfig::String { name, default: Some(EMPTY.into()) },
+            Button(_) => UciOptionConfig::Button { name },
+            Control::Variant => UciOptionConfig::Combo {
+                name,
+                default: Some("chess".into()),
+                var: Kind::names().map(String::from).collect(),
+            },
+        }
+    });
+    #[cfg(feature = "tune")]
+    let options = options.chain(
+        crate::search::tunables::ALL.iter().map(|tunable| spin(tunable.name.into(), tunable.default, &tunable.range)),
+    );
+    options
+}
+
+/// Prints OpenBench's SPSA input: name, type, start, least, most, final step and final rate.
+#[cfg(feature = "tune")]
+pub(super) fn print_spsa_inputs() {
+    for tunable in crate::search::tunables::ALL {
+        let (least, most) = (tunable.range.start(), tunable.range.end());
+        let step = (f64::from(most - least) / 20.0).max(0.5);
+        super::say(format!("{}, int, {}, {least}, {most}, {step}, 0.002", tunable.name, tunable.default));
+    }
+}
+
+/// Reads a number, and says so if it has to be clamped.
+fn number_within(name: &str, value: &str, range: &RangeInclusive<i32>) -> Result<i32, String> {
+    let wanted = number(value).ok_or_else(|| format!("{} is not a number", quote(value)))?;
+    let (least, most) = (*range.start(), *range.end());
+    let clamped = wanted.clamp(least.into(), most.into()) as i32;
+    if i64::from(clamped) != wanted {
+        note(format!("{name} runs from {least} to {most}, so {} is taken as {clamped}", quote(value)));
+    }
+    Ok(clamped)
+}
+
+impl Session {
+    pub(super) fn set_option(&mut self, name: &str, value: Option<&str>) -> Outcome {
+        #[cfg(feature = "tune")]
+        if let Some(tunable) =
+            crate::search::tunables::ALL.iter().find(|tunable| tunable.name.eq_ignore_ascii_case(name))
+        {
+            let value = number_within(tunable.name, value.unwrap_or_default(), &tunable.range)?;
+            tunable.value.store(value, std::sync::atomic::Ordering::Relaxed);
+            return Ok(());
+        }
+        let index = OPTIONS.iter().position(|option| option.0.eq_ignore_ascii_case(name));
+        let index = index.ok_or_else(|| format!("there is no option {}", quote(name)))?;
+        let (name, scope, control) = &OPTIONS[index];
+        let is_default =
+            self.apply(name, control, value.unwrap_or_default()).map_err(|cause| format!("{name}: {cause}"))?;
+        if is_default {
+            self.settings.changed.remove(&index)
+        } else {
+            self.settings.changed.insert(index)
+        };
+        if !is_default && !scope.covers(self.kind) {
+            note(format!("{name} does not apply to {}", self.kind.name()));
+        }
+        Ok(())
+    }
+
+    /// Sets an option, and tells whether the value is its default.
+    fn apply(&mut self, name: &str, control: &Control, value: &str) -> Result<bool, Box<dyn Error>> {
+        Ok(match control {
+            Check(set) => {
+                let is_on = value
+                    .to_ascii_lowercase()
+                    .parse()
+                    .map_err(|_| format!("{} is neither true nor false", quote(value)))?;
+                set(self, is_on);
+                !is_on
+            }
+            Spin(default, range, set) => {
+                number_within(name, value, range).inspect(|&number| set(self, number))? == *default
+            }
+            Resource(default, range, set) => {
+                let count = number_within(name, value, range)?;
+                set(self, count as usize)?;
+                count == *default
+            }
+            Control::Path(set) => {
+                // Windows puts quotes round a path that is copied.
+                let path =
+                    Some(value.trim_matches('"')).filter(|path| !path.is_empty() && !path.eq_ignore_ascii_case(EMPTY));
+                set(self, path)?;
+                path.is_none()
+            }
+            Button(press) => {
+                press(self);
+                true
+            }
+            Control::Variant => {
+                self.choose_game(Kind::named(value)?);
+                true
+            }
+        })
+    }
+
+    fn choose_game(&mut self, kind: Kind) {
+        if kind.name() != self.kind.name() {
+            (self.kind, self.game) = (kind, Some(kind.start()));
+            self.engine.new_game();
+        }
+        // XBoard's adapter learns the board from this line.
+        if let Kind::Variant(variant) = kind {
+            let (name, shape, fen) = (kind.name(), variant.rules.shape, kind.start_fen());
+            if !["xiangqi", "capablanca"].contains(&name) {
+                note(format!(
+                    "variant {name} files {} ranks {} pocket 0 template fairy startpos {fen}",
+                    shape.files, shape.ranks
+                ));
+            }
+        }
+        let changed = self.settings.changed.iter().map(|&index| &OPTIONS[index]);
+        let idle: Vec<&str> = changed.filter(|option| !option.1.covers(kind)).map(|option| option.0).collect();
+        if !idle.is_empty() {
+            note(format!("these options do not apply to {}: {}", kind.name(), idle.join(", ")));
+        }
+    }
+
+    fn set_move_overhead(&mut self, milliseconds: i32) {
+        self.settings.move_overhead = Duration::from_millis(milliseconds as u64);
+    }
+
+    fn set_strength(&mut self, is_limited: bool, elo: i32) {
+        (self.settings.limits_strength, self.settings.elo) = (is_limited, elo);
+        self.engine.set_elo(is_limited.then_some(elo));
+    }
+
+    fn load_network(&mut self, path: Option<&str>) -> Outcome {
+        let network = path.map(|path| Network::load(Path::new(path))).transpose()?;
+        self.engine.set_network(network.map_or_else(Network::embedded, Arc::new));
+        Ok(())
+    }
+
+    fn load_book(&mut self, path: Option<&str>) -> Outcome {
+        self.settings.book = path.map(|path| Book::open(Path::new(path))).transpose()?;
+        Ok(())
+    }
+
+    fn load_tablebases(&mut self, folders: Option<&str>) -> Outcome {
+        self.engine.tablebases = None;
+        let Some((tablebases, problems)) = folders.map(Tablebases::open) else { return Ok(()) };
+        problems.iter().for_each(|problem| note(format!("SyzygyPath: {problem}")));
+        if tablebases.file_count > 0 {
+            if problems.is_empty() {
+                note(format!("found {} Syzygy files, of up to {} men", tablebases.file_count, tablebases.most_men()));
+            }
+            self.engine.tablebases = Some(Arc::new(tablebases));
+        }
+        Ok(())
+    }
+}

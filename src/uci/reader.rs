@@ -1,0 +1,89 @@
+//! The side of the protocol that listens. It answers what cannot wait, and queues the rest.
+
+use super::command::{Command, Go};
+use super::input::{self, Input};
+use super::output;
+use crate::search::Signals;
+use crate::text::quote;
+use std::io::BufRead;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::mpsc::Sender;
+
+/// One `go`, from when it is read until it is answered. Each has signals of its own, so none can miss a `stop`.
+pub(super) struct Ticket {
+    pub(super) signals: Arc<Signals>,
+    /// Whether it has to wait for another search. Its clock then starts when that one ends.
+    pub(super) is_queued: bool,
+    is_endless: bool,
+    is_answered: AtomicBool,
+}
+
+impl Ticket {
+    /// To be called before the answer is written, since the client may reply to it at once.
+    pub(super) fn close(&self) {
+        self.is_answered.store(true, SeqCst);
+    }
+}
+
+pub(super) enum Order {
+    Command(Command),
+    Search(Go, Arc<Ticket>),
+    Complain(String),
+}
+
+pub(super) struct Reader {
+    orders: Sender<Order>,
+    /// The searches that are neither answered nor stopped.
+    tickets: Vec<Arc<Ticket>>,
+}
+
+impl Reader {
+    pub(super) fn new(orders: Sender<Order>) -> Self {
+        Self { orders, tickets: Vec::new() }
+    }
+
+    pub(super) fn read_all(mut self, source: &mut impl BufRead) {
+        loop {
+            let input = input::next(source);
+            self.tickets.retain(|ticket| !ticket.is_answered.load(SeqCst));
+            match input {
+                Input::Line(line) => match Command::parse(&line) {
+                    Some(Command::Quit) => return self.stop(),
+                    Some(command) => self.dispatch(command),
+                    None => self.send(Order::Complain(format!("no command in {}: try 'help'", quote(line.trim())))),
+                },
+                Input::TooLong => self.send(Order::Complain("a line of more than 1 MiB was discarded".into())),
+                Input::End => {
+                    // No one is left to end these, but a search with a limit may finish.
+                    self.tickets.retain(|ticket| ticket.is_endless || ticket.signals.is_pondering());
+                    return self.stop();
+                }
+            }
+        }
+    }
+
+    fn dispatch(&mut self, command: Command) {
+        match command {
+            Command::Stop => self.stop(),
+            Command::PonderHit => self.tickets.iter().for_each(|ticket| ticket.signals.ponder_hit()),
+            Command::IsReady if !self.tickets.is_empty() => output::ready(),
+            Command::Go(go) => {
+                let (signals, is_queued) = (Arc::new(Signals::new(go.ponder)), !self.tickets.is_empty());
+                let ticket =
+                    Arc::new(Ticket { signals, is_queued, is_endless: go.is_endless(), is_answered: false.into() });
+                self.tickets.push(ticket.clone());
+                self.send(Order::Search(go, ticket));
+            }
+            command => self.send(Order::Command(command)),
+        }
+    }
+
+    fn stop(&mut self) {
+        self.tickets.drain(..).for_each(|ticket| ticket.signals.stop());
+    }
+
+    fn send(&self, order: Order) {
+        self.orders.send(order).ok();
+    }
+}
