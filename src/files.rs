@@ -1,9 +1,10 @@
 //! Reading and writing whole files, with errors that name the file.
 
 use crate::text;
+use std::any::Any;
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
 
 /// A problem with a file, and its cause.
@@ -16,7 +17,7 @@ pub(crate) struct FileError {
 
 impl FileError {
     pub(crate) fn new(path: &Path, cause: impl Display) -> Self {
-        Self { path: text::quote(&path.to_string_lossy()), cause: cause.to_string() }
+        Self { path: text::quote_end(&path.to_string_lossy()), cause: cause.to_string() }
     }
 }
 
@@ -25,9 +26,14 @@ pub(crate) trait InFile<T> {
     fn in_file(self, path: &Path) -> Result<T, FileError>;
 }
 
-impl<T, E: Display> InFile<T> for Result<T, E> {
+impl<T, E: Display + Any> InFile<T> for Result<T, E> {
     fn in_file(self, path: &Path) -> Result<T, FileError> {
-        self.map_err(|cause| FileError::new(path, cause))
+        // XBoard takes the system's own words for these two as a sign that the engine has failed to start.
+        self.map_err(|cause| match (&cause as &dyn Any).downcast_ref().map(std::io::Error::kind) {
+            Some(ErrorKind::NotFound) => FileError::new(path, "the path does not exist"),
+            Some(ErrorKind::PermissionDenied) => FileError::new(path, "access is not allowed"),
+            _ => FileError::new(path, cause),
+        })
     }
 }
 

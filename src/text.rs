@@ -12,6 +12,14 @@ pub(crate) fn quote(input: &str) -> String {
     format!("'{}...'", input.chars().take(LONGEST_QUOTE - 3).map(printable).collect::<String>())
 }
 
+/// Like [`quote`], but keeps the end of a long text, which is what tells one path from another.
+pub(crate) fn quote_end(input: &str) -> String {
+    match input.chars().count().checked_sub(LONGEST_QUOTE + 1) {
+        Some(excess) => quote(&format!("...{}", input.chars().skip(excess + 4).collect::<String>())),
+        None => quote(input),
+    }
+}
+
 /// Decodes UTF-8, UTF-16 with a byte order mark, or else Latin-1. Lines come back ending in LF.
 pub(crate) fn decode(bytes: &[u8]) -> String {
     let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
@@ -56,5 +64,6 @@ mod tests {
     fn quotes_are_short_and_printable() {
         assert_eq!(quote("a\x1b\nb"), "'a??b'");
         assert_eq!(quote(&"é".repeat(500)).chars().count(), 102);
+        assert_eq!(quote_end(&format!("{}/book", "a".repeat(500))), format!("'...{}/book'", "a".repeat(92)));
     }
 }

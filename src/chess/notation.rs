@@ -8,6 +8,12 @@ use crate::text::quote;
 #[error("{0}")]
 pub struct MoveError(pub(crate) String);
 
+impl MoveError {
+    pub(crate) fn fits_none(text: &str) -> Self {
+        Self(format!("{} fits no legal move", quote(text)))
+    }
+}
+
 /// What a SAN text says about its move.
 struct Description {
     role: Role,
@@ -52,7 +58,7 @@ impl Position {
     /// # Errors
     /// If the text fits no legal move, or several.
     pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
-        self.find_coordinates(text).map_or_else(|| self.parse_san(text), Ok)
+        only_move(text, &self.fitting_moves(text)?, |mv| self.san(mv))
     }
 
     /// The legal move with these coordinates. Castling may be spelled either way.
@@ -70,7 +76,11 @@ impl Position {
         candidates().find(|mv| mv.to() == to).or_else(|| candidates().find(as_kings_leap))
     }
 
-    fn parse_san(&self, text: &str) -> Result<Move, MoveError> {
+    /// The legal moves that a text in coordinates or SAN fits: at least one.
+    pub(crate) fn fitting_moves(&self, text: &str) -> Result<Vec<Move>, MoveError> {
+        if let Some(mv) = self.find_coordinates(text) {
+            return Ok(vec![mv]);
+        }
         let bare = text.trim().trim_end_matches(['+', '#', '!', '?']).trim_end_matches("e.p.").trim_end();
         let mut moves = self.moves();
         match bare.to_ascii_uppercase().replace('0', "O").replace('-', "").as_str() {
@@ -81,7 +91,7 @@ impl Position {
                 moves.retain(|mv| description.fits(self, *mv));
             }
         }
-        only_move(text, &moves, |mv| self.san(mv))
+        if moves.is_empty() { Err(MoveError::fits_none(text)) } else { Ok(moves.to_vec()) }
     }
 
     pub(crate) fn san(&self, mv: Move) -> String {
@@ -121,7 +131,7 @@ impl Position {
 pub(super) fn only_move(text: &str, fitting: &[Move], name: impl Fn(Move) -> String) -> Result<Move, MoveError> {
     match *fitting {
         [mv] => Ok(mv),
-        [] => Err(MoveError(format!("{} fits no legal move", quote(text)))),
+        [] => Err(MoveError::fits_none(text)),
         _ => {
             let names: Vec<String> = fitting.iter().map(|&mv| name(mv)).collect();
             Err(MoveError(format!("{} is ambiguous: it could be {}", quote(text), names.join(" or "))))

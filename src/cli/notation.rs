@@ -69,7 +69,7 @@ impl<G: Playable> Scoresheet<G> {
         if let Some(mv) = self.game.find_move(&coordinates, Spelling::USUAL) {
             return Ok(mv);
         }
-        let illegal = || MoveError(format!("{} fits no legal move", quote(text)));
+        let illegal = || MoveError::fits_none(text);
         let (Some(position), Some(scribe)) = (self.game.as_chess(), &self.scribe) else {
             let example = self
                 .game

@@ -70,10 +70,10 @@ fn mate_length(text: &str) -> Result<i32, String> {
         .ok_or_else(|| format!("{} is not a number of moves", quote(text)))
 }
 
-/// Marks that stand apart from their move, as in `Qd1 +`, are skipped.
+/// Marks that stand apart from their move, as in `Qd1 +`, are skipped. An ambiguous move means all that it fits.
 fn moves(operand: &str, position: &Position) -> Result<Vec<Move>, Box<dyn Error>> {
     let words = operand.split([' ', '\t', ',']).filter(|word| word.contains(char::is_alphanumeric) && *word != "e.p.");
-    Ok(words.map(|word| position.parse_move(word)).collect::<Result<_, _>>()?)
+    Ok(words.map(|word| position.fitting_moves(word)).collect::<Result<Vec<_>, _>>()?.concat())
 }
 
 /// From `c9` and `c8`, or from a `c0` such as `f5=10, Be5+=2`. Any other comment gives none.

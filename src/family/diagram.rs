@@ -70,7 +70,7 @@ impl Diagram {
         if !self.look.is_fancy {
             return format!(" {} ", man.unwrap_or('.'));
         }
-        let symbol = man.map_or(' ', |letter| translate(letter.to_ascii_uppercase(), "KQRBNP", "♚♛♜♝♞♟"));
+        let symbol = man.map_or(' ', |letter| translate(letter, "KQRBNPkqrbnp", "♔♕♖♗♘♙♚♛♜♝♞♟"));
         let ink = if man.is_some_and(|letter| letter.is_ascii_uppercase()) { 231 } else { 16 };
         format!("\x1b[1;38;5;{ink};48;5;{}m {symbol} \x1b[0m", if (file + rank).is_multiple_of(2) { 94 } else { 137 })
     }

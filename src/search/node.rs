@@ -7,11 +7,15 @@ use super::score::{self, Bound, MAX_PLY, Score};
 use super::searcher::{Searched, Searcher};
 use super::table::Entry;
 use super::tunables;
-use crate::chess::{Move, Position};
+use crate::chess::{FIFTY_MOVES, Move, Position};
 use crate::cpu::{Cpu, featured};
 
-/// Past this half-move clock a stored score may have missed the fifty-move rule.
-pub(super) const LAST_TRUSTED_CLOCK: u16 = 90;
+/// Whether a score from the table may have missed the fifty-move rule, because keys leave out the clock.
+#[inline(always)]
+pub(super) fn may_miss_the_clock(score: Score, position: &Position, ply: usize) -> bool {
+    let plies_needed = if score::moves_to_mate(score).is_some() { score::mate_in(ply) - score.abs() } else { 10 };
+    Score::from(position.halfmove_clock()) + plies_needed > Score::from(FIFTY_MOVES)
+}
 
 pub(super) trait NodeKind {
     const IS_ROOT: bool;
@@ -161,7 +165,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let fails_high = score >= node.beta;
         if depth < node.depth + i32::from(fails_high && !node.expects_cutoff)
             || !bound.settles(score, node.beta)
-            || node.position.halfmove_clock() > LAST_TRUSTED_CLOCK
+            || may_miss_the_clock(score, node.position, node.ply)
         {
             return None;
         }

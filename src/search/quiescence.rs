@@ -1,6 +1,7 @@
 //! The search of captures and check evasions that ends every line, so that only calm positions are judged.
 
-use super::node::{LAST_TRUSTED_CLOCK, NodeKind};
+use super::limits::Stopped;
+use super::node::{NodeKind, may_miss_the_clock};
 use super::picker::Picker;
 use super::score::{self, Bound, Score};
 use super::searcher::{Searched, Searcher};
@@ -30,7 +31,7 @@ impl<C: Cpu> Searcher<'_, C> {
                 return Ok(score);
             }
             let mut entry = self.table.probe(position.key(), ply);
-            if !N::IS_PV && entry.bound.settles(entry.score, beta) && position.halfmove_clock() <= LAST_TRUSTED_CLOCK {
+            if !N::IS_PV && entry.bound.settles(entry.score, beta) && !may_miss_the_clock(entry.score, position, ply) {
                 return Ok(entry.score);
             }
             let standing = self.stand_pat(position, ply, &mut entry);
@@ -70,7 +71,7 @@ impl<C: Cpu> Searcher<'_, C> {
         standing: Score,
         (alpha, beta): (Score, Score),
         ply: usize,
-    ) -> Result<(Score, Option<Move>), super::limits::Stopped> {
+    ) -> Result<(Score, Option<Move>), Stopped> {
         let (mut alpha, mut best, mut best_move) = (alpha.max(standing), standing, None);
         let mut picker = Picker::forcing(position, hint);
         let (recent, mut tried) = (self.frames.recent(ply), 0);

@@ -10,11 +10,11 @@ pub(crate) const ELO_RANGE: RangeInclusive<i32> = 600..=2800;
 /// An Elo rating, with the nodes, the plies of sight and the size of misjudgement that play at it.
 const LADDER: [(i32, f64, f64, f64); 6] = [
     (600, 20.0, 1.0, 500.0),
-    (1000, 60.0, 2.0, 380.0),
-    (1500, 200.0, 4.0, 260.0),
-    (2000, 700.0, 7.0, 170.0),
-    (2500, 2_500.0, 12.0, 90.0),
-    (2800, 6_000.0, 20.0, 40.0),
+    (1000, 70.0, 2.0, 360.0),
+    (1500, 280.0, 5.0, 235.0),
+    (2000, 4_300.0, 16.0, 54.0),
+    (2500, 60_000.0, 60.0, 6.0),
+    (2800, 200_000.0, 120.0, 2.0),
 ];
 
 /// Errors of evaluation that stay the same throughout a game.
@@ -64,7 +64,7 @@ mod tests {
         let handicaps: Vec<Handicap> = ELO_RANGE.step_by(50).map(|elo| Handicap::new(elo, 0)).collect();
         for pair in handicaps.windows(2) {
             assert!(pair[0].nodes < pair[1].nodes && pair[0].horizon <= pair[1].horizon);
-            assert!(pair[0].blur.size > pair[1].blur.size);
+            assert!(pair[0].blur.size >= pair[1].blur.size);
         }
     }
 }

@@ -57,6 +57,18 @@ fn a_mate_search_finds_the_shortest_through_zugzwang() {
 }
 
 #[test]
+fn a_remembered_mate_is_not_announced_past_the_fifty_move_rule() {
+    let mut engine = Engine::new();
+    let mut mate = |clock| {
+        engine
+            .search(&game(&format!("8/8/8/1k6/8/2K5/8/7R w - - {clock} 90")), Limits::default().nodes(1_500_000))
+            .mate()
+    };
+    assert!(mate(0).is_some_and(|moves| moves > 6));
+    assert_eq!(mate(88), None);
+}
+
+#[test]
 fn a_mate_search_ends_when_there_is_none() {
     let report = Engine::new().run(&Game::default(), Task::new(Limits { mate: Some(2), ..Limits::default() }), None);
     assert_eq!((moves_to_mate(report.score()), report.best_move().is_some()), (None, true));

@@ -179,7 +179,7 @@ impl Learner<'_> {
             }
         }
         // A network knows more than a part-filled window can teach it again, so it is disturbed less.
-        let fullness = (samples.len() as f32 / recipe.window as f32).sqrt();
+        let fullness = samples.len() as f32 / recipe.window as f32;
         let recipe = Recipe { rate: recipe.rate * fullness, ..*recipe };
         let mut random = Random::unpredictable();
         let mut model = Model::new(&self.best, recipe.shape, &mut random);

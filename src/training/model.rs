@@ -1,7 +1,7 @@
 //! A network in floating point, as the trainer holds it.
 
 use super::optimiser::{Row, Stride, Weights};
-use super::samples::{Input, sigmoid};
+use super::samples::{self, Half, Input, sigmoid};
 use super::slab::Slab;
 use crate::chess::{Color, Piece, Role, Square};
 use crate::cpu::{ACTIVATION_CEILING, LANES, with_best_cpu};
@@ -49,19 +49,20 @@ impl Model {
     }
 
     /// The output for each input, before the sigmoid.
-    pub(super) fn outputs(&mut self, batch: &[Input]) -> Vec<f32> {
-        self.slabs.par_iter_mut().for_each(|slab| with_best_cpu!(|cpu| slab.forward(cpu, batch)));
+    fn outputs(&mut self, batch: &[Input], halves: &[Half]) -> Vec<f32> {
+        self.slabs.par_iter_mut().for_each(|slab| with_best_cpu!(|cpu| slab.forward(cpu, halves)));
         let mut outputs: Vec<f32> =
             batch.iter().map(|input| self.output_biases.values.0[input.output_bucket()]).collect();
         for slab in &self.slabs {
-            outputs.iter_mut().zip(&slab.partial_outputs).for_each(|(output, part)| *output += part);
+            halves.iter().zip(&slab.partial_outputs).for_each(|(half, part)| outputs[half.input] += part);
         }
         outputs
     }
 
     /// Learns from one batch, and returns its mean squared error.
     pub(super) fn learn(&mut self, batch: &[Input], stride: Stride, trains_outputs: bool) -> f32 {
-        let (mut slopes, mut bias_gradients, mut loss) = (self.outputs(batch), Row::ZERO, 0.0);
+        let halves = samples::halves(batch);
+        let (mut slopes, mut bias_gradients, mut loss) = (self.outputs(batch, &halves), Row::ZERO, 0.0);
         for (slope, input) in slopes.iter_mut().zip(batch) {
             let points = sigmoid(*slope);
             loss += (points - input.target).powi(2);
@@ -70,7 +71,7 @@ impl Model {
         }
         self.output_biases.descend(&bias_gradients, stride);
         let backward =
-            |slab: &mut Slab| with_best_cpu!(|cpu| slab.backward(cpu, batch, &slopes, stride, trains_outputs));
+            |slab: &mut Slab| with_best_cpu!(|cpu| slab.backward(cpu, &halves, &slopes, stride, trains_outputs));
         self.slabs.par_iter_mut().for_each(backward);
         loss / batch.len() as f32
     }
@@ -121,7 +122,8 @@ mod tests {
             let mut model = Model::new(&network, shape, &mut Random::new(2));
             let (mut old, mut grown) = (Evaluator::new(network), Evaluator::new(Arc::new(model.to_network())));
             for position in sample_positions() {
-                let output = model.outputs(&[Sample::new(&position, 0.5).unpack(&model.king_buckets)])[0];
+                let batch = [Sample::new(&position, 0.5).unpack(&model.king_buckets)];
+                let output = model.outputs(&batch, &samples::halves(&batch))[0];
                 let eval = old.evaluate_afresh(&position);
                 assert!((output * EVAL_SCALE as f32 - eval as f32).abs() < 2.0 || eval.abs() >= 9000, "{position}");
                 assert!((grown.evaluate_afresh(&position) - eval).abs() <= 1, "{position}");

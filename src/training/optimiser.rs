@@ -18,6 +18,21 @@ pub(super) struct Row(pub(super) [f32; LANES]);
 impl Row {
     pub(super) const ZERO: Self = Self([0.0; LANES]);
 
+    /// Summed by halves, an order that can use vectors.
+    #[inline(always)]
+    pub(super) fn weighted_squares(&self, weights: &Self) -> f32 {
+        let mut terms = [0.0; LANES];
+        for (lane, term) in terms.iter_mut().enumerate() {
+            *term = self.0[lane] * self.0[lane] * weights.0[lane];
+        }
+        for half in [32, 16, 8] {
+            for lane in 0..half {
+                terms[lane] += terms[lane + half];
+            }
+        }
+        std::hint::black_box(&terms)[..8].iter().sum()
+    }
+
     #[inline(always)]
     pub(super) fn add(&mut self, other: &Self) {
         for lane in 0..LANES {

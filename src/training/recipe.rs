@@ -6,7 +6,7 @@ use crate::nnue::KingBuckets;
 
 const MILLION: u64 = 1_000_000;
 /// More passes than this over the same positions teach them by heart.
-const MOST_PASSES: usize = 8;
+const MOST_PASSES: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Recipe {

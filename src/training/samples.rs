@@ -3,7 +3,7 @@
 use super::archive::{self, PlayedGame};
 use crate::chess::{Bitboard, Color, Position, Square};
 use crate::files::{FileError, InFile};
-use crate::nnue::{self, EVAL_SCALE, KingBuckets};
+use crate::nnue::{self, EVAL_SCALE, FEATURES, KingBuckets};
 use rayon::prelude::*;
 use std::path::Path;
 
@@ -36,13 +36,30 @@ pub(super) struct Input {
     pub(super) target: f32,
 }
 
-impl Input {
-    /// The active rows of input weights, for the mover (0) or the opponent (1).
-    #[inline(always)]
-    pub(super) fn rows(&self, half: usize) -> &[u16] {
-        &self.rows[half][..self.men.into()]
-    }
+/// One side's view of an input.
+#[derive(Clone, Copy)]
+pub(super) struct Half<'a> {
+    /// The active rows of input weights.
+    pub(super) rows: &'a [u16],
+    pub(super) output_row: usize,
+    /// The input's place in its batch.
+    pub(super) input: usize,
+}
 
+/// The halves of a batch, grouped by king bucket, because the weights of just one bucket fit the cache.
+pub(super) fn halves(batch: &[Input]) -> Vec<Half<'_>> {
+    let mut groups = vec![Vec::new(); KingBuckets::MOST];
+    for (index, input) in batch.iter().enumerate() {
+        for (side, rows) in input.rows.iter().enumerate() {
+            let half =
+                Half { rows: &rows[..input.men.into()], output_row: input.output_bucket() * 2 + side, input: index };
+            groups[usize::from(rows[0]) / FEATURES].push(half);
+        }
+    }
+    groups.concat()
+}
+
+impl Input {
     #[inline(always)]
     pub(super) fn output_bucket(&self) -> usize {
         nnue::output_bucket(self.men.into())

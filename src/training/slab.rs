@@ -3,7 +3,7 @@
 //! Slabs share no weights. So threads train them side by side with nothing to merge, and each stays in one cache.
 
 use super::optimiser::{Row, Stride, WEIGHT_LIMIT, Weights};
-use super::samples::Input;
+use super::samples::Half;
 use crate::cpu::{ACTIVATION_CEILING, Block, Cpu, LANES, featured};
 use crate::nnue::{FEATURES, KingBuckets, Network, OUTPUT_BUCKETS, OUTPUT_UNIT};
 use crate::random::Random;
@@ -23,8 +23,8 @@ pub(super) struct Slab {
     /// The sums of `shared` and `special`, and their gradients.
     inputs: Vec<Row>,
     input_gradients: Vec<Row>,
-    /// For each input of the batch: both sides' activations, and this slab's part of the output.
-    activations: Vec<[Row; 2]>,
+    /// For each half of the batch: its activations, and this slab's part of the output.
+    activations: Vec<Row>,
     pub(super) partial_outputs: Vec<f32>,
 }
 
@@ -94,57 +94,47 @@ impl Slab {
         }
     }
 
-    pub(super) fn forward(&mut self, cpu: impl Cpu, batch: &[Input]) {
-        self.activations.resize(batch.len(), [Row::ZERO; 2]);
-        self.partial_outputs.resize(batch.len(), 0.0);
+    pub(super) fn forward(&mut self, cpu: impl Cpu, halves: &[Half]) {
+        self.activations.resize(halves.len(), Row::ZERO);
+        self.partial_outputs.resize(halves.len(), 0.0);
         featured!(cpu, {
-            for ((input, activations), output) in batch.iter().zip(&mut self.activations).zip(&mut self.partial_outputs)
+            for ((half, activation), output) in halves.iter().zip(&mut self.activations).zip(&mut self.partial_outputs)
             {
-                let mut sums = [0.0; 8];
-                for (half, activation) in activations.iter_mut().enumerate() {
-                    let mut row = self.bias.values;
-                    for &index in input.rows(half) {
-                        row.add(&self.inputs[usize::from(index)]);
-                    }
-                    let weights = &self.outputs[input.output_bucket() * 2 + half].values;
-                    for lane in 0..LANES {
-                        activation.0[lane] = row.0[lane].clamp(0.0, 1.0);
-                    }
-                    for (active, weights) in activation.0.as_chunks::<8>().0.iter().zip(weights.0.as_chunks::<8>().0) {
-                        for lane in 0..8 {
-                            sums[lane] += active[lane] * active[lane] * weights[lane];
-                        }
-                    }
+                let mut row = self.bias.values;
+                for &index in half.rows {
+                    row.add(&self.inputs[usize::from(index)]);
                 }
-                *output = sums.iter().sum();
+                for lane in 0..LANES {
+                    activation.0[lane] = row.0[lane].clamp(0.0, 1.0);
+                }
+                *output = activation.weighted_squares(&self.outputs[half.output_row].values);
             }
         });
     }
 
-    /// Takes one step down the loss. `slopes` are its gradients at the outputs of the last [`Self::forward`].
+    /// Takes one step down the loss. `slopes` are its gradients at the output, for each input of the last
+    /// [`Self::forward`].
     pub(super) fn backward(
         &mut self,
         cpu: impl Cpu,
-        batch: &[Input],
+        halves: &[Half],
         slopes: &[f32],
         stride: Stride,
         trains_outputs: bool,
     ) {
         featured!(cpu, {
             let (mut bias_gradient, mut output_gradients) = (Row::ZERO, [Row::ZERO; OUTPUT_BUCKETS * 2]);
-            for ((input, activations), &slope) in batch.iter().zip(&self.activations).zip(slopes) {
-                for (half, activation) in activations.iter().enumerate() {
-                    let (output, mut gradient) = (input.output_bucket() * 2 + half, Row::ZERO);
-                    for lane in 0..LANES {
-                        let active = activation.0[lane];
-                        output_gradients[output].0[lane] += slope * active * active;
-                        let unsaturated = if active < 1.0 { active } else { 0.0 };
-                        gradient.0[lane] = 2.0 * slope * unsaturated * self.outputs[output].values.0[lane];
-                    }
-                    bias_gradient.add(&gradient);
-                    for &index in input.rows(half) {
-                        self.input_gradients[usize::from(index)].add(&gradient);
-                    }
+            for (half, activation) in halves.iter().zip(&self.activations) {
+                let (slope, output, mut gradient) = (slopes[half.input], half.output_row, Row::ZERO);
+                for lane in 0..LANES {
+                    let active = activation.0[lane];
+                    output_gradients[output].0[lane] += slope * active * active;
+                    let unsaturated = if active < 1.0 { active } else { 0.0 };
+                    gradient.0[lane] = 2.0 * slope * unsaturated * self.outputs[output].values.0[lane];
+                }
+                bias_gradient.add(&gradient);
+                for &index in half.rows {
+                    self.input_gradients[usize::from(index)].add(&gradient);
                 }
             }
             self.bias.descend(&bias_gradient, stride);

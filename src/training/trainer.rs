@@ -72,7 +72,7 @@ mod tests {
             .iter()
             .map(|position| Sample::new(position, f32::from(white_wins(position))))
             .collect::<Vec<_>>()
-            .repeat(8);
+            .repeat(16);
         let (recipe, mut random) = (Recipe { batch_size: 64, rate: 0.01, ..Recipe::at(0) }, Random::new(1));
         let mut model = Model::new(&material_network(&mut random), recipe.shape, &mut random);
         assert!(train(&mut model, &mut samples, &recipe, &mut random, &|| false).unwrap() < 0.02);

@@ -9,7 +9,7 @@ use crate::search::{Engine, Limits, Task};
 use crate::text::quote;
 use crate::training::openings;
 use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Openings that one side leads by more than this are passed over.
@@ -26,9 +26,9 @@ pub(super) fn run(network: &Arc<Network>, arguments: &[String]) -> Result<(), Bo
     };
     let count = count_in(arguments, "number")?;
     let mut random = Random::new(after("seed").map_or(Ok(0), |words| count_in(words, "seed"))?);
-    let book = after("book").and_then(<[String]>::first).filter(|path| !path.eq_ignore_ascii_case("none"));
+    let book = after("book").and_then(book_path);
     let (starts, plies) = match book {
-        Some(path) => (read_book(Path::new(path))?, 2),
+        Some(path) => (read_book(&path)?, 2),
         None => (vec![Position::default()], 8),
     };
     let mut engine = Engine::with(network.clone(), 1);
@@ -42,6 +42,13 @@ pub(super) fn run(network: &Arc<Network>, arguments: &[String]) -> Result<(), Bo
         note(format!("genfens {}", opening.ok_or("genfens: the book leads to no playable position")?.position()));
     }
     Ok(())
+}
+
+/// A path may have spaces and be followed by other words, so it is the most words that name a file.
+fn book_path(words: &[String]) -> Option<PathBuf> {
+    let first = words.first().filter(|word| !word.eq_ignore_ascii_case("none"))?;
+    let mut paths = (1..=words.len().min(64)).rev().map(|count| PathBuf::from(words[..count].join(" ")));
+    Some(paths.find(|path| path.is_file()).unwrap_or(first.into()))
 }
 
 fn read_book(path: &Path) -> Result<Vec<Position>, files::FileError> {

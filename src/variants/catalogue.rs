@@ -184,3 +184,31 @@ const KINGS_LEAP: Rules = Rules {
 
 pub(crate) const GAMES: [Rules; 10] =
     [XIANGQI, CARRERA, CAPABLANCA, CENTURION, RUTLAND, ROUND, MONSTER, OLD_ENGLISH, LUDUS, KINGS_LEAP];
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Game, Variant};
+    use super::*;
+
+    /// The example in the manual.
+    const LOS_ALAMOS: Rules = Rules {
+        name: "losalamos",
+        shape: Shape::plain(6, 6),
+        start: "rnqknr/pppppp/6/6/PPPPPP/RNQKNR w - - 0 1",
+        men: &[
+            KING,
+            Man { gaits: &[Gait { from: Zone::Anywhere, ..PAWN_STEP }, PAWN_CAPTURE], ..PAWN },
+            KNIGHT,
+            ROOK,
+            QUEEN,
+        ],
+        promotions: "QRN",
+        ..OLD_CHESS
+    };
+
+    #[test]
+    fn a_new_game_needs_only_its_description() {
+        let (game, _) = Game::from_fen(Box::leak(Box::new(Variant::new(LOS_ALAMOS))), LOS_ALAMOS.start, 1).unwrap();
+        assert_eq!(game.perft(4, &|| false), Some(14_332));
+    }
+}

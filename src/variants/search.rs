@@ -228,22 +228,17 @@ impl Searcher<'_> {
         let mut ranked = self.rank_moves(node, recent, standing.is_none());
         while let Some(index) = (0..ranked.len()).max_by_key(|&index| ranked[index].0) {
             let (rank, mv) = ranked.swap_remove(index);
-            if ply > 0
-                && best > -FORFEIT
-                && node.depth > 0
-                && node.eval.is_some()
-                && board.is_quiet(mv)
-                && number > (4 + node.depth * node.depth) * (2 + i32::from(node.is_improving)) / 2
-            {
+            let may_prune = ply > 0 && best > -FORFEIT;
+            if may_prune && board.is_quiet(mv) && is_too_late(node, number) {
                 ranked.retain(|&(_, mv)| !board.is_quiet(mv));
                 continue;
             }
             let is_wanted =
-                if ply == 0 { self.root.allows(mv) } else { best <= -FORFEIT || !is_hopeless(node, mv, rank, alpha) };
+                if ply == 0 { self.root.allows(mv) } else { !(may_prune && is_hopeless(node, mv, rank, alpha)) };
             let Some(child) = is_wanted.then(|| board.after_if_legal(mv)).flatten() else { continue };
             number += 1;
             let gives_check = child.side != board.side && child.is_check();
-            if ply > 0 && best > -FORFEIT && !gives_check && is_futile(node, mv, alpha) {
+            if may_prune && !gives_check && is_futile(node, mv, alpha) {
                 continue;
             }
             let score = self.search_move(node, mv, &child, alpha, depth_for(node, mv, number, rank, gives_check))?;
@@ -319,6 +314,11 @@ impl Searcher<'_> {
             failures.iter().for_each(|&mv| self.history.reward(node.board, recent, mv, -amount));
         }
     }
+}
+
+/// Whether so many moves have been tried that no quiet one is likely to do better.
+fn is_too_late(node: &Node, tried: i32) -> bool {
+    node.eval.is_some() && tried > (4 + node.depth * node.depth) * (2 + i32::from(node.is_improving)) / 2
 }
 
 /// Whether a move loses too much material, or in quiescence cannot win enough.

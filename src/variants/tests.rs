@@ -44,10 +44,10 @@ proptest! {
 #[test]
 fn every_game_plays_itself_to_a_legal_end() {
     let table = Table::new(1).unwrap();
-    for (rules, round) in GAMES.iter().flat_map(|rules| (0..2).map(move |round| (rules, round))) {
+    for (rules, round) in GAMES.iter().flat_map(|rules| (0..20).map(move |round| (rules, round))) {
         let mut game = game(rules.name, rules.start);
         while game.ending().is_none() {
-            let mv = best(&game, &table, 300 + 200 * round).best_move().unwrap();
+            let mv = best(&game, &table, 100 + 10 * round).best_move().unwrap();
             assert!(game.legal_moves().contains(&mv));
             game.push(mv);
             let (parsed, notes) = Game::from_fen(game.variant(), &game.fen(), 1).unwrap();
@@ -67,7 +67,7 @@ fn each_game_ends_by_its_own_rules() {
         ("ludus", "7k/8/6K1/8/8/8/8/5Q2 w", "f1f7", None, "stalemate"),
         ("kingsleap", "3rkr2/3p1p2/8/8/8/8/8/K2Q4 w k", "d1e1", white, "checkmate"),
         ("carrera", "k9/10/1K8/10/10/10/10/5C4 w", "f1f8", white, "checkmate"),
-        ("capablanca", "k9/10/1K8/10/10/10/10/6A3 w - - 99 90", "g1h2", None, "too many moves without progress"),
+        ("capablanca", "k9/10/1K8/10/10/10/10/6A3 w - - 99 90", "g1h3", None, "too many moves without progress"),
         (
             "centurion",
             "k9/10/1K8/10/1C8/10/10/10/10/10 w",

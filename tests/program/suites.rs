@@ -66,6 +66,19 @@ fn solve_lists_misses_and_bad_lines_and_goes_on() {
 }
 
 #[test]
+fn genfens_reads_a_book_whose_path_has_spaces() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("my book.epd");
+    std::fs::write(&path, "\r\n4k3/pppp4/8/8/8/8/PPPP4/4K3 w - -\r\n").unwrap();
+    let (_, output) = run(&[&format!("genfens 3 seed 1 book {} extra", text(&path)), "quit"], "");
+    assert!(
+        output.lines().count() == 3
+            && output.lines().all(|line| line.starts_with("info string genfens ") && !line.contains('Q')),
+        "{output}"
+    );
+}
+
+#[test]
 fn untidy_suites_read_like_clean_ones() {
     let untidy =
         b"\xEF\xBB\xBF\r\n6k1/5ppp/8/8/8/8/8/R3K3\tw - -\t;\tBM Ra8 # ; c0 \"Ren\xE9\" ;d1\t15\r\n\r\n# \xE9\r\n";

@@ -10,7 +10,6 @@ mod writing;
 
 use super::notation::only_move;
 use super::{Color, Move, MoveError, MoveKind, Position, Role, Square};
-use crate::text::quote;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Style {
@@ -116,7 +115,7 @@ impl Scribe {
     pub(crate) fn read(&self, text: &str) -> Option<Result<Move, MoveError>> {
         let phrases = reading::phrases(text);
         let fitting = phrases.iter().map(|&phrase| self.fitting(phrase)).find(|moves| !moves.is_empty());
-        let none = || Err(MoveError(format!("{} fits no legal move", quote(text))));
+        let none = || Err(MoveError::fits_none(text));
         (!phrases.is_empty())
             .then(|| fitting.map_or_else(none, |moves| only_move(text, &moves, |mv| self.write(mv, Style::Modern))))
     }
