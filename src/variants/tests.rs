@@ -76,7 +76,7 @@ fn each_game_ends_by_its_own_rules() {
             "repetition",
         ),
         ("round", "k7/8/8/8/8/1R6/2R5/4K3 w", "c2a2", white, "checkmate"),
-        ("monster", "k7/8/8/8/3K4/8/8/8 w", "d4c5 c5d6", None, "stalemate"),
+        ("monster", "k7/8/2P5/8/4K3/8/8/8 w", "e4d4 d4c5", None, "stalemate"),
         ("monster", "k7/8/8/8/3K4/8/8/8 w", "d4c5 c5b6", white, "checkmate"),
         ("monster", "k7/8/8/8/8/8/8/7K w - - 148 90", "h1h2 h2h3", None, "too many moves without progress"),
         ("xiangqi", "3k5/9/R8/9/9/9/9/9/9/4K4 w", "a8a9", white, "stalemate"),
