@@ -25,7 +25,8 @@ fn against_bare_king(position: &Position) -> Option<Score> {
     let cornering = if position.orthogonal_sliders().any() || has_bishop_pair || knights.count() > 2 {
         edge_pressure(position.king(!strong))
     } else if bishops.any() && knights.any() {
-        corner_pressure(position.king(!strong), bishops)
+        let prey = position.king(!strong);
+        corner_pressure(prey, bishops) + edge_pressure(prey) / 2 - 12 * Score::from(knights.first().distance(prey))
     } else {
         return (pawns.is_empty() || holds_the_corner(position, strong)).then_some(DRAW);
     };

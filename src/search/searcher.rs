@@ -240,8 +240,9 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     /// The evaluation, fading as the fifty-move rule nears, and the correction that is part of it.
     #[inline(always)]
     pub(super) fn corrected_eval(&self, position: &Position, ply: usize, raw_eval: Score) -> (Score, Score) {
-        if raw_eval == DRAW && endgame::evaluate(position).is_some() {
-            return (DRAW, 0);
+        // A known ending needs no correction, and its small gradients would drown in one.
+        if endgame::evaluate(position).is_some() {
+            return (raw_eval, 0);
         }
         let correction = self.histories.correction(position, self.frames.recent(ply));
         (raw_eval * (256 - Score::from(position.halfmove_clock().min(FIFTY_MOVES))) / 256 + correction, correction)
