@@ -14,6 +14,24 @@ pub(crate) const LANES: usize = 64;
 #[repr(C, align(64))]
 pub(crate) struct Block(pub(crate) [i16; LANES]);
 
+impl Block {
+    #[inline(always)]
+    pub(crate) fn plus(mut self, other: &Self) -> Self {
+        for lane in 0..LANES {
+            self.0[lane] = self.0[lane].wrapping_add(other.0[lane]);
+        }
+        self
+    }
+
+    #[inline(always)]
+    pub(crate) fn minus(mut self, other: &Self) -> Self {
+        for lane in 0..LANES {
+            self.0[lane] = self.0[lane].wrapping_sub(other.0[lane]);
+        }
+        self
+    }
+}
+
 /// The value at which a neuron saturates.
 pub(crate) const ACTIVATION_CEILING: i16 = 255;
 

@@ -72,6 +72,7 @@ pub(crate) fn replace(path: &Path, contents: &[u8]) -> Result<(), FileError> {
 pub(crate) struct Format {
     pub(crate) name: &'static str,
     pub(crate) magic: [u8; 8],
+    /// The version that is written. All earlier ones are read too.
     pub(crate) version: u32,
 }
 
@@ -91,12 +92,12 @@ impl Format {
         Ok(bytes)
     }
 
-    /// What follows the header.
-    pub(crate) fn after_header<'a>(&self, bytes: &'a [u8]) -> Result<Reader<'a>, String> {
+    /// The file's version, and what follows the header.
+    pub(crate) fn after_header<'a>(&self, bytes: &'a [u8]) -> Result<(u32, Reader<'a>), String> {
         let mut reader =
             Reader(bytes.strip_prefix(&self.magic).ok_or_else(|| format!("not a Scacchia {}", self.name))?);
         match u32::from_le_bytes(reader.array()?) {
-            version if version == self.version => Ok(reader),
+            version if (1..=self.version).contains(&version) => Ok((version, reader)),
             version => Err(format!("the {} has format version {version}, which needs a newer Scacchia", self.name)),
         }
     }
@@ -107,7 +108,7 @@ impl Format {
         bytes
     }
 
-    pub(crate) fn unseal<'a>(&self, bytes: &'a [u8]) -> Result<Reader<'a>, String> {
+    pub(crate) fn unseal<'a>(&self, bytes: &'a [u8]) -> Result<(u32, Reader<'a>), String> {
         self.after_header(bytes)?;
         match bytes.split_last_chunk() {
             // A fuzzer cannot guess checksums, and would never get past this one.

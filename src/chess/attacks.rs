@@ -80,6 +80,14 @@ pub(crate) fn pawns(side: Color, pawns: Bitboard) -> Bitboard {
     (pawns & !Bitboard::file(0)).shifted(side.forward() - 1) | (pawns & !Bitboard::file(7)).shifted(side.forward() + 1)
 }
 
+/// Everything that a set of knights attacks.
+#[inline(always)]
+pub(crate) fn knights(knights: Bitboard) -> Bitboard {
+    let (near, wide_edge) = (knights.beside().0, Bitboard::file(0) | Bitboard::file(1));
+    let far = (knights & !wide_edge).0 >> 2 | (knights & !wide_edge.shifted(6)).0 << 2;
+    Bitboard(near << 16 | near >> 16 | far << 8 | far >> 8)
+}
+
 #[inline(always)]
 pub(crate) fn bishop(square: Square, occupied: Bitboard) -> Bitboard {
     magics::BISHOP[square].attacks(occupied)

@@ -55,10 +55,42 @@ impl Bitboard {
         Square::new(self.0.trailing_zeros() as u8)
     }
 
+    /// The highest square of a set that is not empty.
+    #[inline(always)]
+    pub(crate) const fn last(self) -> Square {
+        Square::new(self.0.leading_zeros() as u8 ^ 63)
+    }
+
     /// Moves every square by `step`. The caller keeps them from leaving the board.
     #[inline(always)]
     pub(crate) const fn shifted(self, step: i8) -> Self {
         Self(self.0.rotate_left(step as u32 & 63))
+    }
+
+    /// The squares to the left and right of these.
+    #[inline(always)]
+    pub(crate) fn beside(self) -> Self {
+        Self((self & !Self::file(0)).0 >> 1 | (self & !Self::file(7)).0 << 1)
+    }
+
+    /// These squares and all next to them.
+    #[inline(always)]
+    pub(crate) fn grown(self) -> Self {
+        let row = (self | self.beside()).0;
+        Self(row | row << 8 | row >> 8)
+    }
+
+    /// The squares in front of these, as `side` sees them.
+    #[inline(always)]
+    pub(crate) fn ahead(self, side: Color) -> Self {
+        let advance = |squares: u64, ranks: u32| side.pick(squares << (8 * ranks), squares >> (8 * ranks));
+        Self([1, 2, 4].into_iter().fold(advance(self.0, 1), |squares, ranks| squares | advance(squares, ranks)))
+    }
+
+    /// The squares as `side` sees them, with its own back rank first.
+    #[inline(always)]
+    pub(crate) fn seen_by(self, side: Color) -> Self {
+        side.pick(self, Self(self.0.swap_bytes()))
     }
 }
 

@@ -15,6 +15,7 @@ mod notation;
 pub(crate) mod perft;
 mod piece;
 mod position;
+mod reversible;
 mod square;
 #[cfg(test)]
 pub(crate) mod tests;

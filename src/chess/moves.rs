@@ -65,12 +65,6 @@ impl Move {
         Square::new((self.bits() >> 6) as u8)
     }
 
-    /// Both squares as one number below 4096.
-    #[inline(always)]
-    pub(crate) fn route(self) -> usize {
-        usize::from(self.bits() & 0xFFF)
-    }
-
     #[inline(always)]
     pub(crate) fn kind(self) -> MoveKind {
         MoveKind(self.bits() >> 12)

@@ -1,6 +1,6 @@
 //! A position, and how a move changes it.
 
-use super::{Bitboard, Color, Move, MoveKind, Piece, Role, Square, attacks, zobrist};
+use super::{Bitboard, Color, FIFTY_MOVES, Move, MoveKind, Piece, Role, Square, attacks, zobrist};
 
 /// A legal position of chess or Chess960. It parses from FEN, X-FEN or Shredder-FEN, and displays as FEN.
 ///
@@ -88,6 +88,12 @@ impl Position {
     #[inline(always)]
     pub(crate) fn victim(&self, mv: Move) -> Option<Role> {
         mv.is_capture().then(|| self.squares[mv.to()].map_or(Role::Pawn, Piece::role))
+    }
+
+    /// The men by role, and by colour.
+    #[inline(always)]
+    pub(crate) fn bitboards(&self) -> (&[Bitboard; 6], &[Bitboard; 2]) {
+        (&self.roles, &self.colors)
     }
 
     #[inline(always)]
@@ -181,6 +187,12 @@ impl Position {
     #[inline(always)]
     pub(crate) fn halfmove_clock(&self) -> u16 {
         self.halfmove_clock
+    }
+
+    /// How many plies without a capture or pawn move would draw.
+    #[inline(always)]
+    pub(crate) fn plies_to_draw(&self) -> i32 {
+        i32::from(FIFTY_MOVES) - i32::from(self.halfmove_clock)
     }
 
     pub(crate) fn move_number(&self) -> u32 {
@@ -343,10 +355,7 @@ impl Position {
             pinned |= if shields.has_several() { Bitboard::EMPTY } else { shields };
         }
 
-        let mut threats = attacks::pawns(them, pawns) | attacks::king(self.king(them));
-        for knight in knights {
-            threats |= attacks::knight(knight);
-        }
+        let mut threats = attacks::pawns(them, pawns) | attacks::king(self.king(them)) | attacks::knights(knights);
         for slider in diagonal {
             threats |= attacks::bishop(slider, occupied);
         }

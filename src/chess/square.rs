@@ -62,6 +62,7 @@ impl Square {
     }
 
     /// The number of king moves to `other`.
+    #[inline(always)]
     pub(crate) fn distance(self, other: Self) -> u8 {
         self.file().abs_diff(other.file()).max(self.rank().abs_diff(other.rank()))
     }

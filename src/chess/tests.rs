@@ -147,3 +147,14 @@ fn polyglot_keys_agree_with_another_implementation() {
         assert_eq!(fen.parse::<Position>().unwrap().polyglot_key(), Some(key), "{fen}");
     }
 }
+
+#[test]
+fn whole_set_operations_agree_with_single_squares() {
+    for square in Bitboard::ALL {
+        assert_eq!(attacks::knights(square.bit()), attacks::knight(square));
+        assert_eq!(square.bit().grown(), attacks::king(square) | square.bit());
+        let [up, down] = Color::BOTH.map(|side| square.bit().ahead(side));
+        assert_eq!(up ^ down ^ square.bit(), Bitboard::file(square.file()));
+        assert!(up.into_iter().all(|above| above > square) && down.into_iter().all(|below| below < square));
+    }
+}

@@ -27,7 +27,7 @@ pub(super) struct Arguments {
     /// The soft node limit of a self-play move [default: rises with experience]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     nodes: Option<u64>,
-    /// Grow the network to this many neurons [default: rises with experience]
+    /// Grow the network to at least this many neurons [default: rises with experience]
     #[arg(long, value_name = "N", value_parser = width)]
     width: Option<usize>,
 }

@@ -1,9 +1,9 @@
 //! Evaluation along a line of play. Moves are only noted, and their sums worked out when a position is evaluated.
 
 use super::features::{self, View, output_bucket};
-use super::{EVAL_SCALE, Network, OUTPUT_UNIT};
+use super::{EVAL_SCALE, Network, OUTPUT_UNIT, TRAIT_ROWS, traits};
 use crate::chess::{Bitboard, Color, Move, Piece, Position, Role, Square};
-use crate::cpu::{ACTIVATION_CEILING, Block, Cpu, LANES, Portable, featured};
+use crate::cpu::{ACTIVATION_CEILING, Block, Cpu, Portable, featured};
 use bytemuck::Zeroable;
 use std::sync::Arc;
 
@@ -106,9 +106,13 @@ impl Evaluator {
             let (network, bucket) = (&*self.network, output_bucket(position.occupied().count()));
             let (blocks, us) = (network.blocks, position.side());
             let (our_weights, their_weights) = network.output_weights[bucket * 2 * blocks..].split_at(blocks);
-            let ours = cpu.weighted_squares(&self.sums[self.offset(self.top, us)..][..blocks], our_weights);
-            let theirs = cpu.weighted_squares(&self.sums[self.offset(self.top, !us)..][..blocks], their_weights);
-            let output = i64::from(ours) + i64::from(theirs) + i64::from(network.output_biases[bucket]);
+            let ours = &self.sums[self.offset(self.top, us)..][..blocks];
+            let theirs = &self.sums[self.offset(self.top, !us)..][..blocks];
+            let first = with_traits([&ours[0], &theirs[0]], network, position);
+            let output = i64::from(cpu.weighted_squares(&first, &[our_weights[0], their_weights[0]]))
+                + i64::from(cpu.weighted_squares(&ours[1..], &our_weights[1..]))
+                + i64::from(cpu.weighted_squares(&theirs[1..], &their_weights[1..]))
+                + i64::from(network.output_biases[bucket]);
             let unit = i64::from(ACTIVATION_CEILING).pow(2) * i64::from(OUTPUT_UNIT);
             (output * i64::from(EVAL_SCALE) / unit).clamp(-LARGEST_EVAL, LARGEST_EVAL) as i32
         })
@@ -185,6 +189,21 @@ impl Evaluator {
     }
 }
 
+/// Adds the traits to the first block of the mover and of the other side. One move can change them all, so they are
+/// never kept.
+#[inline(always)]
+fn with_traits([ours, theirs]: [&Block; 2], network: &Network, position: &Position) -> [Block; 2] {
+    let Some(weights) = &network.trait_weights else { return [*ours, *theirs] };
+    let (weights, (roles, colors)) = (&weights[..TRAIT_ROWS], position.bitboards());
+    let rows = traits(roles, colors);
+    let (mut ours, mut theirs) = (*ours, *theirs);
+    for row in rows {
+        let row = usize::from(row) ^ position.side().index();
+        (ours, theirs) = (ours.plus(&weights[row]), theirs.plus(&weights[row ^ 1]));
+    }
+    [ours, theirs]
+}
+
 #[inline(always)]
 fn feature(piece: Piece, square: Square) -> u16 {
     features::feature(piece.index(), square)
@@ -194,23 +213,5 @@ fn feature(piece: Piece, square: Square) -> u16 {
 fn combine(sums: &mut [Block], row: &[Block], operation: impl Fn(Block, &Block) -> Block) {
     for (sum, weights) in sums.iter_mut().zip(row) {
         *sum = operation(*sum, weights);
-    }
-}
-
-impl Block {
-    #[inline(always)]
-    fn plus(mut self, other: &Self) -> Self {
-        for lane in 0..LANES {
-            self.0[lane] = self.0[lane].wrapping_add(other.0[lane]);
-        }
-        self
-    }
-
-    #[inline(always)]
-    fn minus(mut self, other: &Self) -> Self {
-        for lane in 0..LANES {
-            self.0[lane] = self.0[lane].wrapping_sub(other.0[lane]);
-        }
-        self
     }
 }

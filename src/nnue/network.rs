@@ -1,8 +1,8 @@
 //! A network's weights, and the file that holds them.
 
-use super::{FEATURES, KingBuckets, OUTPUT_BUCKETS, WdlModel};
+use super::{FEATURES, KingBuckets, OUTPUT_BUCKETS, TRAIT_ROWS, WdlModel};
 use crate::cpu::{Block, LANES};
-use crate::files::{self, FileError, Format, InFile};
+use crate::files::{self, FileError, Format, InFile, Reader};
 use crate::memory::LargeSlice;
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use once_cell::sync::Lazy;
@@ -17,14 +17,17 @@ const MAX_WEIGHT: i16 = 127;
 pub(crate) const EVAL_SCALE: i32 = 400;
 pub(crate) const MAX_WIDTH: usize = 2048;
 
-const FORMAT: Format = Format { name: "network", magic: *b"SCACNNUE", version: 1 };
+const FORMAT: Format = Format { name: "network", magic: *b"SCACNNUE", version: 2 };
+/// Nearly all weights fit one byte. This one stands before the two bytes of any other.
+const LONG_WEIGHT: i8 = i8::MIN;
 
 #[cfg(evalfile)]
 static EMBEDDED: &[u8] = include_bytes!(env!("EVALFILE"));
 #[cfg(not(evalfile))]
 static EMBEDDED: &[u8] = include_bytes!("default.nnue");
 
-/// (768 × king buckets → width) × 2 → 1, with a set of output weights for each stage of the game.
+/// (768 × king buckets → width) × 2 → 1, with a set of output weights for each stage of the game. The first block of
+/// neurons sees the position's traits as well.
 pub(crate) struct Network {
     /// The width, in blocks.
     pub(crate) blocks: usize,
@@ -34,6 +37,8 @@ pub(crate) struct Network {
     pub(crate) wdl: WdlModel,
     /// By king bucket, feature and block.
     pub(crate) input_weights: LargeSlice<Block>,
+    /// By row of traits. A network may be blind to them.
+    pub(crate) trait_weights: Option<LargeSlice<Block>>,
     pub(crate) input_biases: Vec<Block>,
     /// By output bucket, side (the mover first) and block.
     pub(crate) output_weights: Vec<Block>,
@@ -42,14 +47,15 @@ pub(crate) struct Network {
 }
 
 impl Network {
-    pub(crate) fn zeroed(blocks: usize, king_buckets: KingBuckets) -> Self {
-        let input_weights = LargeSlice::zeroed(king_buckets.count() * FEATURES * blocks);
+    pub(crate) fn zeroed(blocks: usize, king_buckets: KingBuckets, sees_traits: bool) -> Self {
+        let weights = |blocks: usize| LargeSlice::zeroed(blocks).unwrap_or_else(|error| error.abort());
         Self {
             blocks,
             king_buckets,
             experience: 0,
             wdl: WdlModel::UNFITTED,
-            input_weights: input_weights.unwrap_or_else(|error| error.abort()),
+            input_weights: weights(king_buckets.count() * FEATURES * blocks),
+            trait_weights: sees_traits.then(|| weights(TRAIT_ROWS)),
             input_biases: vec![Block::zeroed(); blocks],
             output_weights: vec![Block::zeroed(); OUTPUT_BUCKETS * 2 * blocks],
             output_biases: [0; OUTPUT_BUCKETS],
@@ -86,19 +92,26 @@ impl Network {
     }
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
-        let mut reader = FORMAT.unseal(bytes)?;
+        let (version, mut reader) = FORMAT.unseal(bytes)?;
         let width = usize::from(u16::from_le_bytes(reader.array()?));
         let king_buckets = KingBuckets(reader.array()?);
         if !(LANES..=MAX_WIDTH).contains(&width) || width % LANES != 0 || king_buckets.count() > KingBuckets::MOST {
             return Err("the network has a shape that Scacchia cannot use".into());
         }
-        let mut network = Self::zeroed(width / LANES, king_buckets);
+        let sees_traits = version > 1 && reader.array()? != [0];
+        let mut network = Self::zeroed(width / LANES, king_buckets, sees_traits);
         network.experience = u64::from_le_bytes(reader.array()?);
         reader.fill(&mut network.wdl.pivots, f32::from_le_bytes)?;
         reader.fill(&mut network.wdl.spreads, f32::from_le_bytes)?;
         reader.fill(&mut network.output_biases, i32::from_le_bytes)?;
-        for blocks in [&mut network.output_weights, &mut network.input_biases, &mut *network.input_weights] {
-            reader.fill(cast_slice_mut(blocks), i16::from_le_bytes)?;
+        let trait_weights = network.trait_weights.as_deref_mut().unwrap_or_default();
+        for blocks in
+            [&mut network.output_weights, &mut network.input_biases, &mut *network.input_weights, trait_weights]
+        {
+            match version {
+                1 => reader.fill(cast_slice_mut(blocks), i16::from_le_bytes)?,
+                _ => read_weights(&mut reader, cast_slice_mut(blocks))?,
+            }
         }
         reader.finish()?;
         let fits = |weight: &i16| (-MAX_WEIGHT..=MAX_WEIGHT).contains(weight);
@@ -111,12 +124,34 @@ impl Network {
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let mut body = (self.width() as u16).to_le_bytes().to_vec();
         body.extend(self.king_buckets.0);
+        body.push(self.trait_weights.is_some().into());
         body.extend(self.experience.to_le_bytes());
         body.extend(self.wdl.pivots.iter().chain(&self.wdl.spreads).flat_map(|value| value.to_le_bytes()));
         body.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
-        for blocks in [&self.output_weights, &self.input_biases, &*self.input_weights] {
-            body.extend(cast_slice::<_, i16>(blocks).iter().flat_map(|weight| weight.to_le_bytes()));
+        let trait_weights = self.trait_weights.as_deref().unwrap_or_default();
+        for blocks in [&self.output_weights, &self.input_biases, &*self.input_weights, trait_weights] {
+            write_weights(&mut body, cast_slice(blocks));
         }
         FORMAT.seal(&body)
+    }
+}
+
+fn read_weights(reader: &mut Reader, weights: &mut [i16]) -> Result<(), String> {
+    for weight in weights {
+        *weight = match i8::from_le_bytes(reader.array()?) {
+            LONG_WEIGHT => i16::from_le_bytes(reader.array()?),
+            short => short.into(),
+        };
+    }
+    Ok(())
+}
+
+fn write_weights(body: &mut Vec<u8>, weights: &[i16]) {
+    for &weight in weights {
+        let short = i8::try_from(weight).unwrap_or(LONG_WEIGHT);
+        body.extend(short.to_le_bytes());
+        if short == LONG_WEIGHT {
+            body.extend(weight.to_le_bytes());
+        }
     }
 }

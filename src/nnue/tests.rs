@@ -1,5 +1,5 @@
 use super::*;
-use crate::chess::tests::{random_game, seeded};
+use crate::chess::tests::{random_game, sample_positions, seeded};
 use crate::cpu::with_best_cpu;
 use proptest::prelude::*;
 
@@ -24,6 +24,19 @@ proptest! {
                 prop_assert_eq!(lazy.evaluate(cpu, position), fresh(position));
             }
         });
+    }
+}
+
+#[test]
+fn the_colours_are_judged_alike() {
+    let mut evaluator = Evaluator::new(Network::embedded());
+    for position in sample_positions() {
+        let fen = position.to_string();
+        let ranks: Vec<&str> = fen.split(' ').next().unwrap().split('/').collect();
+        let other_case = |c: char| if c.is_ascii_uppercase() { c.to_ascii_lowercase() } else { c.to_ascii_uppercase() };
+        let turned: Vec<String> = ranks.iter().rev().map(|rank| rank.chars().map(other_case).collect()).collect();
+        let turned = format!("{} {} - -", turned.join("/"), position.side().pick('b', 'w')).parse().unwrap();
+        assert_eq!(evaluator.evaluate_afresh(&position), evaluator.evaluate_afresh(&turned), "{position}");
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::score::Score;
 use super::tunables;
-use crate::chess::{Color, Move, Position, Role};
+use crate::chess::{Bitboard, Color, Move, Piece, Position, Role, Square};
+use crate::cpu::prefetch;
 use bytemuck::Zeroable;
 
 const LIMIT: i32 = 16_384;
@@ -36,7 +37,12 @@ impl Step {
 
     #[inline(always)]
     pub(super) fn of(position: &Position, mv: Move) -> Self {
-        Self(((position.mover(mv).index() + 1) * 64 + mv.to().index()) as u16)
+        Self::new(position.mover(mv), mv.to())
+    }
+
+    #[inline(always)]
+    fn new(piece: Piece, target: Square) -> Self {
+        Self(((piece.index() + 1) * 64 + target.index()) as u16)
     }
 
     #[inline(always)]
@@ -57,8 +63,14 @@ impl Route {
 
     #[inline(always)]
     pub(super) fn of(position: &Position, mv: Move) -> Self {
-        let danger = usize::from(position.threats().has(mv.from())) * 2 + usize::from(position.threats().has(mv.to()));
-        Self(((position.side().index() * 4096 + mv.route()) * 4 + danger) as u16)
+        Self::new(position.side(), position.threats(), mv)
+    }
+
+    /// The moves of one man lie together, in few cache lines.
+    #[inline(always)]
+    fn new(side: Color, threats: Bitboard, mv: Move) -> Self {
+        let origin = (side.index() * 2 + usize::from(threats.has(mv.from()))) * 64 + mv.from().index();
+        Self((origin * 128 + mv.to().index() * 2 + usize::from(threats.has(mv.to()))) as u16)
     }
 
     #[inline(always)]
@@ -90,13 +102,15 @@ impl Histories {
             + self.replies[recent[1].index()][step].get()
     }
 
-    /// [`Self::quiet`], with weaker evidence that is good enough for ordering.
     #[inline(always)]
-    pub(super) fn quiet_rank(&self, position: &Position, recent: Recent, mv: Move) -> i32 {
-        let step = Step::of(position, mv).index();
-        self.quiet(position, recent, mv)
-            + self.replies[recent[2].index()][step].get() / 2
-            + self.by_pawns[position.pawn_key() as usize % PAWN_SLOTS][step].get()
+    pub(super) fn quiet_records(&self, position: &Position, recent: Recent) -> QuietRecords<'_> {
+        QuietRecords {
+            routes: &self.routes,
+            replies: [0, 1, 2].map(|back| &self.replies[recent[back].index()]),
+            by_pawns: &self.by_pawns[position.pawn_key() as usize % PAWN_SLOTS],
+            side: position.side(),
+            threats: position.threats(),
+        }
     }
 
     #[inline(always)]
@@ -144,11 +158,40 @@ impl Histories {
     }
 
     #[inline(always)]
+    pub(super) fn prefetch_correction(&self, position: &Position, recent: Recent) {
+        for (table, slot) in self.corrections.iter().zip(correction_slots(position, recent)) {
+            prefetch(&table[slot]);
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn correct(&mut self, position: &Position, recent: Recent, error: Score, depth: i32) {
         let amount = (error * depth * 2).clamp(-LIMIT / 4, LIMIT / 4);
         for (table, slot) in self.corrections.iter_mut().zip(correction_slots(position, recent)) {
             table[slot][position.side()].add(amount);
         }
+    }
+}
+
+/// The parts of the histories that bear on the quiet moves of one node.
+pub(super) struct QuietRecords<'a> {
+    routes: &'a [Counter; Route::COUNT],
+    replies: [&'a BySteps; 3],
+    by_pawns: &'a BySteps,
+    side: Color,
+    threats: Bitboard,
+}
+
+impl QuietRecords<'_> {
+    /// [`Histories::quiet`], with weaker evidence that is good enough for ordering.
+    #[inline(always)]
+    pub(super) fn rank(&self, piece: Piece, mv: Move) -> i32 {
+        let step = Step::new(piece, mv.to()).index();
+        self.routes[Route::new(self.side, self.threats, mv).index()].get()
+            + self.replies[0][step].get()
+            + self.replies[1][step].get()
+            + (self.replies[2][step].get() >> 1)
+            + self.by_pawns[step].get()
     }
 }
 

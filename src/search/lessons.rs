@@ -1,5 +1,6 @@
 //! What the result of a node teaches the move histories.
 
+use super::history::Step;
 use super::node::Node;
 use super::searcher::Searcher;
 use super::tunables;
@@ -24,14 +25,25 @@ impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
     pub(super) fn learn_from(&mut self, node: &Node, best_move: Option<Move>, failures: &Failures) {
         let Some(best_move) = best_move else { return self.reward_refutation(node) };
+        // A move that beats a poor evaluation has shown more.
+        let depth = node.depth + i32::from(!node.position.is_check() && node.eval <= node.alpha);
         // A first move that cuts off just above the leaves is too easy a win to tell anything.
         if node.depth > 2 || !failures.is_empty() || !best_move.is_quiet() {
-            self.histories.reward(node.position, node.recent, best_move, reward(node.depth));
+            self.histories.reward(node.position, node.recent, best_move, reward(depth));
         }
         for &mv in failures {
             if best_move.is_quiet() || !mv.is_quiet() {
-                self.histories.reward(node.position, node.recent, mv, -penalty(node.depth));
+                self.histories.reward(node.position, node.recent, mv, -penalty(depth));
             }
+        }
+    }
+
+    /// A reduced move that surprised has been searched again in full, and `held` or did not.
+    #[inline(always)]
+    pub(super) fn learn_from_second_look(&mut self, node: &Node, mv: Move, held: bool) {
+        if mv.is_quiet() {
+            let amount = if held { reward(node.depth) } else { -penalty(node.depth) };
+            self.histories.reward_reply(node.recent, Step::of(node.position, mv), amount);
         }
     }
 

@@ -18,6 +18,7 @@ mod pace;
 mod picker;
 mod pruning;
 mod quiescence;
+mod ranking;
 mod report;
 mod root;
 pub(crate) mod score;

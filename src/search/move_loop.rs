@@ -4,7 +4,7 @@ use super::lessons::Failures;
 use super::limits::Stopped;
 use super::node::{Node, NodeKind, PvNode, Request, ScoutNode};
 use super::picker::Picker;
-use super::score::{self, DRAW, INFINITY, Score};
+use super::score::{self, Bound, DRAW, INFINITY, Score};
 use super::searcher::{Searched, Searcher};
 use super::selectivity::{self, Candidate, PLY, Triage};
 use super::tunables;
@@ -14,6 +14,9 @@ use crate::cpu::Cpu;
 /// Up to this iteration the move order is too poor to prune by on the principal variation. Self-play searches little
 /// deeper, and a pruned defence there would become a false label.
 const LAST_EXHAUSTIVE_ITERATION: i32 = 6;
+
+/// The least depth at which a stored move is probed for being singular.
+const FIRST_PROBED_DEPTH: i32 = 6;
 
 pub(super) enum Outcome {
     /// A score that is not to be stored.
@@ -51,7 +54,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let mut picker = Picker::new(node.stored.mv);
         let mut failures = Failures::new();
         let mut number = 0;
-        while let Some(mv) = picker.next(position, self.histories, node.recent) {
+        while let Some(mv) = picker.next(self.cpu, position, self.histories, node.recent) {
             if Some(mv) == node.excluded || (N::IS_ROOT && !self.root.allows(mv)) {
                 continue;
             }
@@ -91,7 +94,8 @@ impl<C: Cpu> Searcher<'_, C> {
             return Ok(Outcome::Settled(score_without_moves(node)));
         }
         self.learn_from(node, standing.best_move, &failures);
-        Ok(Outcome::Searched { score: standing.score, best_move: standing.best_move })
+        let score = if N::IS_PV { standing.score } else { temper(node, standing.score) };
+        Ok(Outcome::Searched { score, best_move: standing.best_move })
     }
 
     #[inline(always)]
@@ -108,8 +112,10 @@ impl<C: Cpu> Searcher<'_, C> {
     fn singularity<N: NodeKind>(&mut self, node: &Node) -> Result<Singularity, Stopped> {
         let Node { stored, depth, ply, .. } = *node;
         let is_trusted = stored.bound.is_at_least() && stored.depth >= depth - 3 && !score::is_decisive(stored.score);
-        let may_extend = !N::IS_ROOT && depth >= 6 && node.excluded.is_none() && ply < 2 * self.root.depth as usize;
-        let Some(hint) = stored.mv.filter(|_| is_trusted && may_extend) else { return Ok(Singularity::Extend(0)) };
+        let may_extend = !N::IS_ROOT && node.excluded.is_none() && ply < 2 * self.root.depth as usize;
+        let Some(hint) = stored.mv.filter(|_| is_trusted && may_extend && depth >= FIRST_PROBED_DEPTH) else {
+            return Ok(Singularity::Extend(i32::from(may_extend && looks_singular(node))));
+        };
 
         let bar = stored.score - depth * tunables::singular_margin() * (1 + i32::from(node.was_pv && !N::IS_PV)) / 16;
         self.frames.at(ply).excluded = Some(hint);
@@ -175,7 +181,8 @@ impl<C: Cpu> Searcher<'_, C> {
     ) -> Result<(Score, i32), Stopped> {
         let (ply, alpha) = (node.ply, standing.alpha);
         let child_cutoffs = self.frames.at(ply + 1).cutoffs;
-        let reduction = selectivity::reduction(node, candidate, N::IS_PV, child.is_check(), child_cutoffs) / PLY;
+        let (gives_check, has_rival) = (child.is_check(), standing.best_move.is_some());
+        let reduction = selectivity::reduction(node, candidate, N::IS_PV, gives_check, child_cutoffs, has_rival) / PLY;
         let reduced = (depth - reduction).min(depth + i32::from(N::IS_PV)).max(1);
         self.frames.at(ply).reduction = depth - reduced;
         let mut score = -self.search::<ScoutNode>(child, Request::scout(-alpha, reduced, ply + 1, true))?;
@@ -187,9 +194,29 @@ impl<C: Cpu> Searcher<'_, C> {
         let earned = depth + i32::from(is_far_ahead) - i32::from(score < standing.score + 8);
         if earned > reduced {
             score = -self.search::<ScoutNode>(child, Request::scout(-alpha, earned, ply + 1, !node.expects_cutoff))?;
+            self.learn_from_second_look(node, candidate.mv, score > alpha);
         }
         Ok((score, earned))
     }
+}
+
+/// The shallower a cutoff, the less of its margin is believed.
+#[inline(always)]
+fn temper(node: &Node, score: Score) -> Score {
+    if score <= node.beta || score::is_decisive(score) || score::is_decisive(node.beta) {
+        return score;
+    }
+    node.beta + (score - node.beta) * node.depth / (node.depth + 1)
+}
+
+/// Too near the leaves for a probe, a stored move that beat a poor evaluation is taken to be the only good one.
+#[inline(always)]
+fn looks_singular(node: &Node) -> bool {
+    node.depth < FIRST_PROBED_DEPTH
+        && node.expects_cutoff
+        && node.stored.bound == Bound::Lower
+        && !node.position.is_check()
+        && node.eval <= node.alpha - tunables::shallow_singular_margin()
 }
 
 #[inline(always)]

@@ -3,19 +3,12 @@
 use super::history::Recent;
 use super::limits::Stopped;
 use super::move_loop::Outcome;
-use super::score::{self, Bound, MAX_PLY, Score};
+use super::score::{self, Bound, DRAW, MAX_PLY, Score};
 use super::searcher::{Searched, Searcher};
 use super::table::Entry;
 use super::tunables;
-use crate::chess::{FIFTY_MOVES, Move, Position};
+use crate::chess::{Move, Position};
 use crate::cpu::{Cpu, featured};
-
-/// Whether a score from the table may have missed the fifty-move rule, because keys leave out the clock.
-#[inline(always)]
-pub(super) fn may_miss_the_clock(score: Score, position: &Position, ply: usize) -> bool {
-    let plies_needed = if score::moves_to_mate(score).is_some() { score::mate_in(ply) - score.abs() } else { 10 };
-    Score::from(position.halfmove_clock()) + plies_needed > Score::from(FIFTY_MOVES)
-}
 
 pub(super) trait NodeKind {
     const IS_ROOT: bool;
@@ -146,7 +139,8 @@ impl<C: Cpu> Searcher<'_, C> {
         if let Some(score) = self.score_by_rule(node.position, node.ply) {
             return Some(score);
         }
-        node.alpha = node.alpha.max(score::mated_in(node.ply));
+        let can_draw = node.alpha < DRAW && self.can_repeat(node.position, node.ply);
+        node.alpha = node.alpha.max(if can_draw { DRAW } else { score::mated_in(node.ply) });
         node.beta = node.beta.min(score::mate_in(node.ply + 1));
         if node.alpha >= node.beta {
             return Some(node.alpha);
@@ -165,7 +159,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let fails_high = score >= node.beta;
         if depth < node.depth + i32::from(fails_high && !node.expects_cutoff)
             || !bound.settles(score, node.beta)
-            || may_miss_the_clock(score, node.position, node.ply)
+            || node.stored.may_miss_the_clock(node.position.plies_to_draw(), node.ply)
         {
             return None;
         }

@@ -91,7 +91,7 @@ impl<C: Cpu> Searcher<'_, C> {
             let Node { position, ply, .. } = *node;
             let depth = node.depth - PROBCUT_REDUCTION;
             let mut picker = Picker::forcing(position, node.stored.mv);
-            while let Some(mv) = picker.next(position, self.histories, node.recent) {
+            while let Some(mv) = picker.next(self.cpu, position, self.histories, node.recent) {
                 if !position.exchange_yields(mv, (target - node.eval) / 2) {
                     continue;
                 }

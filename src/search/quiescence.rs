@@ -1,9 +1,9 @@
 //! The search of captures and check evasions that ends every line, so that only calm positions are judged.
 
 use super::limits::Stopped;
-use super::node::{NodeKind, may_miss_the_clock};
+use super::node::NodeKind;
 use super::picker::Picker;
-use super::score::{self, Bound, Score};
+use super::score::{self, Bound, DRAW, Score};
 use super::searcher::{Searched, Searcher};
 use super::table::Entry;
 use super::tunables;
@@ -30,8 +30,14 @@ impl<C: Cpu> Searcher<'_, C> {
             if let Some(score) = self.score_by_rule(position, ply) {
                 return Ok(score);
             }
+            if !N::IS_PV && beta <= DRAW && self.can_repeat(position, ply) {
+                return Ok(DRAW);
+            }
             let mut entry = self.table.probe(position.key(), ply);
-            if !N::IS_PV && entry.bound.settles(entry.score, beta) && !may_miss_the_clock(entry.score, position, ply) {
+            if !N::IS_PV
+                && entry.bound.settles(entry.score, beta)
+                && !entry.may_miss_the_clock(position.plies_to_draw(), ply)
+            {
                 return Ok(entry.score);
             }
             let standing = self.stand_pat(position, ply, &mut entry);
@@ -76,7 +82,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let mut picker = Picker::forcing(position, hint);
         let (recent, mut tried) = (self.frames.recent(ply), 0);
         let may_prune = !(N::IS_PV && position.is_check());
-        while let Some(mv) = picker.next(position, self.histories, recent) {
+        while let Some(mv) = picker.next(self.cpu, position, self.histories, recent) {
             if may_prune && !score::is_loss(best) && !is_promising(position, mv, alpha - standing, tried) {
                 continue;
             }

@@ -165,7 +165,9 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         self.evaluator.push(position, mv);
         self.keys.push(position.key());
         self.nodes += 1;
-        position.after(mv)
+        let child = position.after(mv);
+        self.histories.prefetch_correction(&child, self.frames.recent(ply + 1));
+        child
     }
 
     #[inline(always)]
@@ -221,6 +223,22 @@ impl<'a, C: Cpu> Searcher<'a, C> {
                     return true;
                 }
                 seen = true;
+            }
+            distance += 2;
+        }
+        false
+    }
+
+    /// Whether the mover could return to a position from inside the search, and so has at least a draw.
+    #[inline(always)]
+    pub(super) fn can_repeat(&self, position: &Position, ply: usize) -> bool {
+        let reach = usize::from(position.halfmove_clock())
+            .min(self.keys.len() - self.first_repeatable)
+            .min(ply.saturating_sub(1));
+        let mut distance = 3;
+        while distance <= reach {
+            if position.is_one_move_from(self.keys[self.keys.len() - distance]) {
+                return true;
             }
             distance += 2;
         }

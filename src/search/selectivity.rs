@@ -2,6 +2,7 @@
 
 use super::node::Node;
 use super::picker::Stage;
+use super::score::Bound;
 use super::tunables;
 use crate::chess::{Move, Role};
 
@@ -60,14 +61,25 @@ pub(super) fn triage(node: &Node, candidate: &Candidate) -> Triage {
 
 /// How much shallower to search a late move, in fractions of a ply. It may be negative.
 #[inline(always)]
-pub(super) fn reduction(node: &Node, candidate: &Candidate, is_pv: bool, gives_check: bool, child_cutoffs: i32) -> i32 {
+pub(super) fn reduction(
+    node: &Node,
+    candidate: &Candidate,
+    is_pv: bool,
+    gives_check: bool,
+    child_cutoffs: i32,
+    has_rival: bool,
+) -> i32 {
     let when = |condition: bool, amount: i32| i32::from(condition) * amount;
     let has_noisy_hint = node.stored.mv.is_some_and(|hint| !hint.is_quiet());
+    let has_failed_low = node.stored.bound != Bound::Unknown && node.stored.score <= node.alpha;
     lateness(node.depth, candidate.number)
         + when(node.expects_cutoff, tunables::reduction_for_cut_node())
         + when(!node.is_improving, tunables::reduction_for_worsening())
         + when(has_noisy_hint && candidate.mv.is_quiet(), tunables::reduction_for_noisy_hint())
         + when(child_cutoffs > 2, tunables::reduction_for_cutoffs())
+        + when(has_rival, tunables::reduction_for_rival())
+        + when(node.was_pv && has_failed_low, tunables::reduction_for_failed_pv())
+        - when(node.was_pv && node.stored.depth >= node.depth, tunables::reduction_for_deep_pv())
         - when(!candidate.mv.is_quiet(), tunables::reduction_for_noisy())
         - when(is_pv, tunables::reduction_for_pv())
         - when(node.was_pv, tunables::reduction_for_former_pv())

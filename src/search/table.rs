@@ -56,6 +56,13 @@ impl<M> Entry<M> {
     pub(crate) fn refine(&self, eval: Score) -> Score {
         if self.bound.settles(self.score, eval) && !score::is_decisive(self.score) { self.score } else { eval }
     }
+
+    /// Whether the score may have missed a draw by the move limit, because keys leave out the clock.
+    #[inline(always)]
+    pub(crate) fn may_miss_the_clock(&self, plies_to_draw: i32, ply: usize) -> bool {
+        let is_mate = score::moves_to_mate(self.score).is_some();
+        plies_to_draw < if is_mate { score::mate_in(ply) - self.score.abs() } else { 10 }
+    }
 }
 
 /// An entry in one word: move, score, evaluation, depth, then bound, PV flag and age.
@@ -212,6 +219,13 @@ mod tests {
         assert_eq!(table.probe::<Move>(43, 3), Entry::NONE);
         table.clear();
         assert_eq!(table.probe::<Move>(42, 3), Entry::NONE);
+    }
+
+    #[test]
+    fn a_mate_is_trusted_only_if_it_comes_before_the_draw() {
+        let mate = Entry { score: score::mate_in(3 + 25), ..ENTRY };
+        assert!(mate.may_miss_the_clock(24, 3) && !mate.may_miss_the_clock(25, 3));
+        assert!(ENTRY.may_miss_the_clock(9, 3) && !ENTRY.may_miss_the_clock(24, 3));
     }
 
     #[test]

@@ -67,6 +67,7 @@ tunables! {
 
     /// In sixteenths, for each ply of depth.
     singular_margin = 16, 6..=48;
+    shallow_singular_margin = 25, 0..=80;
     double_extension_margin = 14, 0..=60;
     triple_extension_margin = 80, 20..=200;
 
@@ -76,6 +77,10 @@ tunables! {
     reduction_for_noisy = 1100, 0..=2200;
     reduction_for_pv = 700, 0..=2000;
     reduction_for_former_pv = 800, 0..=2000;
+    /// Once a move has raised alpha.
+    reduction_for_rival = 500, 0..=1500;
+    reduction_for_failed_pv = 600, 0..=1500;
+    reduction_for_deep_pv = 600, 0..=1500;
     reduction_for_cut_node = 1400, 0..=2500;
     reduction_for_worsening = 600, 0..=1600;
     reduction_for_check = 900, 0..=2000;

@@ -76,7 +76,7 @@ impl PlayedGame {
 
 /// The encoded games in a file. A last game that a crash cut short is left out; any other damage is an error.
 pub(crate) fn split(bytes: &[u8]) -> Result<Vec<&[u8]>, String> {
-    let (mut rest, mut games) = (FORMAT.after_header(bytes)?.0, Vec::new());
+    let ((_, Reader(mut rest)), mut games) = (FORMAT.after_header(bytes)?, Vec::new());
     while let Some((&[low, high, ref checksum @ ..], after)) = rest.split_first_chunk::<FRAME_BYTES>() {
         let Some((body, after)) = after.split_at_checked(u16::from_le_bytes([low, high]).into()) else { break };
         if body.is_empty() || !(cfg!(fuzzing) || crc32fast::hash(body).to_le_bytes() == *checksum) {

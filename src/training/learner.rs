@@ -51,9 +51,10 @@ pub(crate) fn learn(plan: &Plan, interrupted: &AtomicBool, say: impl Fn(&str) + 
     let (best, earlier_core_hours) = (Arc::new(run.best_network()?), run.record.core_hours);
     let mut learner = Learner { plan, interrupted, run, best, started: Instant::now(), earlier_core_hours };
     say(&format!(
-        "Playing generation {} on {} threads. Ctrl-C stops, and the same command resumes.",
+        "Playing generation {} on {} thread{}. Ctrl-C stops, and the same command resumes.",
         learner.run.generation(),
-        plan.threads
+        plan.threads,
+        if plan.threads == 1 { "" } else { "s" }
     ));
     pool.install(|| {
         while let Some(generation) = learner.next_generation()? {
@@ -175,7 +176,7 @@ impl Learner<'_> {
             // Old games may have been deleted to save space.
             let path = self.run.games_path(generation);
             if samples.len() < most && path.exists() && !self.is_interrupted() {
-                samples::load(&path, &mut samples, most)?;
+                samples::load(&path, &mut samples, most, recipe.result_weight)?;
             }
         }
         // A network knows more than a part-filled window can teach it again, so it is disturbed less.

@@ -1,11 +1,11 @@
 //! A network in floating point, as the trainer holds it.
 
 use super::optimiser::{Row, Stride, Weights};
-use super::samples::{self, Half, Input, sigmoid};
+use super::samples::{self, Half, Sample, sigmoid};
 use super::slab::Slab;
 use crate::chess::{Color, Piece, Role, Square};
 use crate::cpu::{ACTIVATION_CEILING, LANES, with_best_cpu};
-use crate::nnue::{self, KingBuckets, Network, OUTPUT_BUCKETS, OUTPUT_UNIT};
+use crate::nnue::{self, KingBuckets, MAX_WIDTH, Network, OUTPUT_BUCKETS, OUTPUT_UNIT};
 use crate::random::Random;
 use rayon::prelude::*;
 
@@ -22,7 +22,7 @@ pub(super) struct Model {
     slabs: Vec<Slab>,
     /// Only the first [`OUTPUT_BUCKETS`] lanes are used.
     output_biases: Weights,
-    pub(super) king_buckets: KingBuckets,
+    king_buckets: KingBuckets,
 }
 
 impl Model {
@@ -30,49 +30,52 @@ impl Model {
     pub(super) fn new(network: &Network, shape: Shape, random: &mut Random) -> Self {
         let king_buckets = if network.king_buckets.count() > 1 { network.king_buckets } else { shape.king_buckets };
         let mut slabs: Vec<Slab> = (0..network.blocks).map(|block| Slab::of(network, block, &king_buckets)).collect();
-        slabs.extend((network.blocks..shape.width / LANES).map(|_| Slab::random(&king_buckets, random)));
+        // Neurons that already have a job would have to unlearn it, so traits get new ones.
+        if network.trait_weights.is_none() && network.width() < MAX_WIDTH {
+            slabs.insert(0, Slab::random(&king_buckets, random));
+        }
+        slabs[0].show_traits(network.trait_weights.as_deref());
+        slabs.extend((slabs.len()..shape.width / LANES).map(|_| Slab::random(&king_buckets, random)));
         let biases =
             std::array::from_fn(|lane| network.output_biases.get(lane).map_or(0.0, |&bias| bias as f32 / BIAS_UNIT));
         Self { slabs, output_biases: Weights::new(Row(biases)), king_buckets }
     }
 
     pub(super) fn to_network(&self) -> Network {
-        let mut network = Network::zeroed(self.slabs.len(), self.king_buckets);
+        let mut network = Network::zeroed(self.slabs.len(), self.king_buckets, true);
         self.slabs.iter().enumerate().for_each(|(block, slab)| slab.store(&mut network, block));
         network.output_biases =
             std::array::from_fn(|bucket| (self.output_biases.values.0[bucket] * BIAS_UNIT).round() as i32);
         network
     }
 
-    pub(super) fn round_outputs(&mut self) {
-        self.slabs.iter_mut().for_each(Slab::round_outputs);
-    }
-
-    /// The output for each input, before the sigmoid.
-    fn outputs(&mut self, batch: &[Input], halves: &[Half]) -> Vec<f32> {
-        self.slabs.par_iter_mut().for_each(|slab| with_best_cpu!(|cpu| slab.forward(cpu, halves)));
+    /// The output for each sample, before the sigmoid.
+    fn outputs(&mut self, batch: &[Sample], halves: &[Half]) -> Vec<f32> {
+        self.slabs.par_iter_mut().with_max_len(1).for_each(|slab| with_best_cpu!(|cpu| slab.forward(cpu, halves)));
         let mut outputs: Vec<f32> =
-            batch.iter().map(|input| self.output_biases.values.0[input.output_bucket()]).collect();
-        for slab in &self.slabs {
-            halves.iter().zip(&slab.partial_outputs).for_each(|(half, part)| outputs[half.input] += part);
+            batch.iter().map(|sample| self.output_biases.values.0[sample.output_bucket()]).collect();
+        for (index, half) in halves.iter().enumerate() {
+            let sum: f32 = self.slabs.iter().map(|slab| slab.partial_outputs[index] as f32).sum();
+            outputs[half.sample as usize] += sum / BIAS_UNIT;
         }
         outputs
     }
 
     /// Learns from one batch, and returns its mean squared error.
-    pub(super) fn learn(&mut self, batch: &[Input], stride: Stride, trains_outputs: bool) -> f32 {
-        let halves = samples::halves(batch);
+    pub(super) fn learn(&mut self, batch: &[Sample], stride: Stride) -> f32 {
+        let halves = samples::halves(batch, &self.king_buckets);
         let (mut slopes, mut bias_gradients, mut loss) = (self.outputs(batch, &halves), Row::ZERO, 0.0);
-        for (slope, input) in slopes.iter_mut().zip(batch) {
+        for (slope, sample) in slopes.iter_mut().zip(batch) {
             let points = sigmoid(*slope);
-            loss += (points - input.target).powi(2);
-            *slope = 2.0 * (points - input.target) * points * (1.0 - points);
-            bias_gradients.0[input.output_bucket()] += *slope;
+            loss += (points - sample.target).powi(2);
+            *slope = 2.0 * (points - sample.target) * points * (1.0 - points);
+            bias_gradients.0[sample.output_bucket()] += *slope;
         }
         self.output_biases.descend(&bias_gradients, stride);
-        let backward =
-            |slab: &mut Slab| with_best_cpu!(|cpu| slab.backward(cpu, &halves, &slopes, stride, trains_outputs));
-        self.slabs.par_iter_mut().for_each(backward);
+        let steepness = slopes.iter().map(|slope| slope * slope).sum::<f32>().sqrt();
+        let slopes: Vec<f32> = halves.iter().map(|half| slopes[half.sample as usize]).collect();
+        let backward = |slab: &mut Slab| with_best_cpu!(|cpu| slab.backward(cpu, &halves, &slopes, steepness, stride));
+        self.slabs.par_iter_mut().with_max_len(1).for_each(backward);
         loss / batch.len() as f32
     }
 }
@@ -82,7 +85,7 @@ pub(super) fn material_network(random: &mut Random) -> Network {
     /// A neuron at 1/2 + d for one side is at 1/2 - d for the other, and their squares differ by 2d. With a pawn
     /// at 4/255, this many of them make it worth 100.
     const COUNTERS: usize = 8;
-    let mut network = Network::zeroed(1, KingBuckets::ONE);
+    let mut network = Network::zeroed(1, KingBuckets::ONE, false);
     Slab::random(&KingBuckets::ONE, random).store(&mut network, 0);
     network.input_biases[0].0[..COUNTERS].fill(ACTIVATION_CEILING / 2);
     for (color, role) in Color::BOTH.into_iter().flat_map(|color| Role::ALL.map(|role| (color, role))) {
@@ -102,7 +105,7 @@ pub(super) fn material_network(random: &mut Random) -> Network {
 
 #[cfg(test)]
 mod tests {
-    use super::super::samples::Sample;
+
     use super::*;
     use crate::chess::tests::sample_positions;
     use crate::nnue::{EVAL_SCALE, Evaluator};
@@ -122,8 +125,8 @@ mod tests {
             let mut model = Model::new(&network, shape, &mut Random::new(2));
             let (mut old, mut grown) = (Evaluator::new(network), Evaluator::new(Arc::new(model.to_network())));
             for position in sample_positions() {
-                let batch = [Sample::new(&position, 0.5).unpack(&model.king_buckets)];
-                let output = model.outputs(&batch, &samples::halves(&batch))[0];
+                let batch = [Sample::new(&position, 0.5)];
+                let output = model.outputs(&batch, &samples::halves(&batch, &KingBuckets::FOUR))[0];
                 let eval = old.evaluate_afresh(&position);
                 assert!((output * EVAL_SCALE as f32 - eval as f32).abs() < 2.0 || eval.abs() >= 9000, "{position}");
                 assert!((grown.evaluate_afresh(&position) - eval).abs() <= 1, "{position}");

@@ -1,6 +1,6 @@
 //! Adam with decoupled weight decay.
 
-use crate::cpu::LANES;
+use crate::cpu::{Block, LANES};
 use bytemuck::{Pod, Zeroable};
 
 const MOMENTUM_DECAY: f32 = 0.9;
@@ -9,6 +9,8 @@ const VARIANCE_DECAY: f32 = 0.999;
 pub(super) const WEIGHT_LIMIT: f32 = 1.98;
 /// Keeps the averages of idle weights from decaying into denormal numbers, which are very slow.
 const FLOOR: f32 = 1e-20;
+/// About the gradient of one position. It damps the steps of weights that few positions use.
+const DAMPING: f32 = 2e-3;
 
 /// One number for each neuron of a slab.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -18,19 +20,33 @@ pub(super) struct Row(pub(super) [f32; LANES]);
 impl Row {
     pub(super) const ZERO: Self = Self([0.0; LANES]);
 
-    /// Summed by halves, an order that can use vectors.
     #[inline(always)]
-    pub(super) fn weighted_squares(&self, weights: &Self) -> f32 {
-        let mut terms = [0.0; LANES];
-        for (lane, term) in terms.iter_mut().enumerate() {
-            *term = self.0[lane] * self.0[lane] * weights.0[lane];
+    pub(super) fn of(block: &Block, unit: f32) -> Self {
+        let mut row = Self::ZERO;
+        for lane in 0..LANES {
+            row.0[lane] = f32::from(block.0[lane]) * unit;
         }
-        for half in [32, 16, 8] {
-            for lane in 0..half {
-                terms[lane] += terms[lane + half];
-            }
+        row
+    }
+
+    /// The nearest integers, which must fit.
+    #[inline(always)]
+    pub(super) fn nearest(&self) -> Block {
+        /// Adding this leaves the rounded value in the low bits. Unlike `round` and `as`, that can use vectors.
+        const SHIFT: f32 = (3 << 22) as f32;
+        let mut block = Block::zeroed();
+        for lane in 0..LANES {
+            block.0[lane] = (self.0[lane] + SHIFT).to_bits() as i16;
         }
-        std::hint::black_box(&terms)[..8].iter().sum()
+        block
+    }
+
+    #[inline(always)]
+    pub(super) fn times(mut self, other: &Self) -> Self {
+        for lane in 0..LANES {
+            self.0[lane] *= other.0[lane];
+        }
+        self
     }
 
     #[inline(always)]
@@ -46,15 +62,17 @@ impl Row {
 pub(super) struct Stride {
     rate: f32,
     shrinkage: f32,
+    pub(super) moves_outputs: bool,
 }
 
 impl Stride {
     /// `step` counts from 1.
-    pub(super) fn new(rate: f32, weight_decay: f32, step: usize) -> Self {
+    pub(super) fn new(rate: f32, weight_decay: f32, step: usize, moves_outputs: bool) -> Self {
         let warmth = |decay: f32| 1.0 - decay.powf(step as f32);
         Self {
             rate: rate * warmth(VARIANCE_DECAY).sqrt() / warmth(MOMENTUM_DECAY),
             shrinkage: 1.0 - rate * weight_decay,
+            moves_outputs,
         }
     }
 
@@ -85,7 +103,7 @@ impl Weights {
             let momentum = MOMENTUM_DECAY * self.momentum.0[lane] + (1.0 - MOMENTUM_DECAY) * gradient + FLOOR;
             let variance =
                 VARIANCE_DECAY * self.variance.0[lane] + (1.0 - VARIANCE_DECAY) * gradient * gradient + FLOOR;
-            let value = self.values.0[lane] * stride.shrinkage - stride.rate * momentum / (variance.sqrt() + 1e-5);
+            let value = self.values.0[lane] * stride.shrinkage - stride.rate * momentum / (variance.sqrt() + DAMPING);
             (self.momentum.0[lane], self.variance.0[lane]) = (momentum, variance);
             self.values.0[lane] = value.clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
         }

@@ -17,6 +17,8 @@ pub(super) struct Recipe {
     pub(super) shape: Shape,
     /// How many of the newest samples to train on.
     pub(super) window: usize,
+    /// How much of a target is the game's result, which guides a weak network but is mostly noise to a strong one.
+    pub(super) result_weight: f32,
     /// How many samples the trainer sees for each position played.
     pub(super) lessons_per_position: usize,
     pub(super) batch_size: usize,
@@ -26,12 +28,13 @@ pub(super) struct Recipe {
 impl Recipe {
     /// The recipe for a network that has learned from `experience` positions.
     pub(super) fn at(experience: u64) -> Self {
-        let positions = (experience / 5).clamp(150_000, 16 * MILLION);
+        let positions = (experience / 5).clamp(150_000, 12 * MILLION);
         let millions = experience / MILLION;
         let width = match millions {
             0..5 => 128,
             5..35 => 256,
             35..80 => 384,
+            80..200 => 448,
             _ => 512,
         };
         let king_buckets = if millions < 20 { KingBuckets::ONE } else { KingBuckets::FOUR };
@@ -39,21 +42,27 @@ impl Recipe {
             positions,
             nodes: (50.0 * (millions as f64 / 15.0).powf(0.6)).clamp(50.0, 1000.0) as u64,
             shape: Shape { width, king_buckets },
-            window: (experience * 3 / 5).clamp(400_000, 150 * MILLION) as usize,
-            lessons_per_position: 9,
+            window: (experience * 3 / 5).min(experience / 4 + 20 * MILLION).clamp(400_000, 150 * MILLION) as usize,
+            result_weight: if millions < 45 { 0.1 } else { 0.03 },
+            lessons_per_position: if millions < 45 { 9 } else { 7 },
             batch_size: match millions {
                 0..5 => 2048,
                 5..20 => 4096,
-                _ => 8192,
+                20..80 => 8192,
+                _ => 16_384,
             },
-            rate: if millions < 45 { 0.002 } else { 0.0015 },
+            rate: match millions {
+                0..45 => 0.002,
+                45..80 => 0.0015,
+                _ => 0.0009,
+            },
         }
     }
 
     /// The positions of a game are so alike that a network can learn games by heart. The fewer there are, the harder
     /// its weights are pulled towards zero.
     pub(super) fn weight_decay(samples: usize) -> f32 {
-        (7e6 / samples as f32).clamp(0.04, 0.35)
+        (5e6 / samples as f32).clamp(0.04, 0.35)
     }
 
     /// How many samples the trainer sees, when it has `samples` different ones.

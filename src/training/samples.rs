@@ -1,15 +1,15 @@
 //! Turning games into positions with targets.
 
 use super::archive::{self, PlayedGame};
-use crate::chess::{Bitboard, Color, Position, Square};
+use crate::chess::{Bitboard, Color, Position, Role};
+use crate::cpu::{featured, with_best_cpu};
 use crate::files::{FileError, InFile};
-use crate::nnue::{self, EVAL_SCALE, FEATURES, KingBuckets};
+use crate::nnue::{self, EVAL_SCALE, FEATURES, KingBuckets, Traits};
 use rayon::prelude::*;
 use std::path::Path;
 
 /// How much of a position's target comes from later positions, rather than from its own score.
-const LOOK_AHEAD: f32 = 0.7;
-const RESULT_WEIGHT: f32 = 0.1;
+const LOOK_AHEAD: f32 = 0.75;
 
 #[inline(always)]
 pub(super) fn sigmoid(value: f32) -> f32 {
@@ -22,48 +22,48 @@ pub(super) struct Sample {
     occupied: Bitboard,
     /// Four bits for each occupied square.
     pieces: [u8; 16],
-    kings: [Square; 2],
+
     side: Color,
     /// The mover's expected points.
-    target: f32,
-}
-
-/// A sample unpacked for the trainer.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Input {
-    rows: [[u16; 32]; 2],
-    men: u8,
     pub(super) target: f32,
 }
 
-/// One side's view of an input.
-#[derive(Clone, Copy)]
-pub(super) struct Half<'a> {
+/// One side's view of a sample. The order keeps what every slab reads in few cache lines.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub(super) struct Half {
+    /// The sample's place in its batch.
+    pub(super) sample: u32,
+    men: u8,
+    is_waiting: bool,
+    rows: [u16; 32],
+    pub(super) traits: Traits,
+}
+
+impl Half {
     /// The active rows of input weights.
-    pub(super) rows: &'a [u16],
-    pub(super) output_row: usize,
-    /// The input's place in its batch.
-    pub(super) input: usize,
-}
-
-/// The halves of a batch, grouped by king bucket, because the weights of just one bucket fit the cache.
-pub(super) fn halves(batch: &[Input]) -> Vec<Half<'_>> {
-    let mut groups = vec![Vec::new(); KingBuckets::MOST];
-    for (index, input) in batch.iter().enumerate() {
-        for (side, rows) in input.rows.iter().enumerate() {
-            let half =
-                Half { rows: &rows[..input.men.into()], output_row: input.output_bucket() * 2 + side, input: index };
-            groups[usize::from(rows[0]) / FEATURES].push(half);
-        }
-    }
-    groups.concat()
-}
-
-impl Input {
     #[inline(always)]
-    pub(super) fn output_bucket(&self) -> usize {
-        nnue::output_bucket(self.men.into())
+    pub(super) fn rows(&self) -> &[u16] {
+        &self.rows[..self.men.into()]
     }
+
+    #[inline(always)]
+    pub(super) fn output_row(&self) -> usize {
+        nnue::output_bucket(self.men.into()) * 2 + usize::from(self.is_waiting)
+    }
+}
+
+/// Unpacks a batch. Halves with the same king bucket and number of men go together, since they use the same weights.
+pub(super) fn halves(batch: &[Sample], king_buckets: &KingBuckets) -> Vec<Half> {
+    let unpack = |(index, sample): (usize, &Sample)| {
+        with_best_cpu!(|cpu| featured!(cpu, sample.unpack(index as u32, king_buckets)))
+    };
+    let pairs: Vec<[Half; 2]> = batch.par_iter().enumerate().with_min_len(512).map(unpack).collect();
+    let halves = pairs.as_flattened();
+    let group = |half: &Half| usize::from(half.rows[0]) / FEATURES * 64 + usize::from(half.men);
+    let mut order: Vec<(u16, u32)> = halves.iter().zip(0..).map(|(half, index)| (group(half) as u16, index)).collect();
+    order.par_sort_unstable_by_key(|&(group, _)| group);
+    order.par_iter().with_min_len(1024).map(|&(_, index)| halves[index as usize]).collect()
 }
 
 impl Sample {
@@ -72,38 +72,47 @@ impl Sample {
         for (index, piece) in occupied.into_iter().filter_map(|square| position.piece_on(square)).enumerate() {
             pieces[index / 2] |= (piece.index() as u8) << (index % 2 * 4);
         }
-        let kings = Color::BOTH.map(|color| position.king(color));
-        Self { occupied, pieces, kings, side, target: side.pick(white_points, 1.0 - white_points) }
+
+        Self { occupied, pieces, side, target: side.pick(white_points, 1.0 - white_points) }
     }
 
-    pub(super) fn unpack(&self, king_buckets: &KingBuckets) -> Input {
-        let views = [self.side, !self.side].map(|side| king_buckets.view(side, self.kings[side]));
-        let mut input = Input { target: self.target, ..Input::default() };
-        let mut pieces = u128::from_le_bytes(self.pieces);
-        for square in self.occupied {
-            let (feature, index) = (nnue::feature(pieces as usize & 15, square), usize::from(input.men) % 32);
-            input.rows[0][index] = views[0].row(feature) as u16;
-            input.rows[1][index] = views[1].row(feature) as u16;
-            input.men += 1;
-            pieces >>= 4;
+    pub(super) fn output_bucket(&self) -> usize {
+        nnue::output_bucket(self.occupied.count())
+    }
+
+    #[inline(always)]
+    fn unpack(&self, sample: u32, king_buckets: &KingBuckets) -> [Half; 2] {
+        let (mut features, mut roles, mut colors) = ([0; 32], [Bitboard::EMPTY; 6], [Bitboard::EMPTY; 2]);
+        for (index, square) in self.occupied.into_iter().enumerate() {
+            let piece = usize::from(self.pieces[index / 2] >> (index % 2 * 4) & 15);
+            features[index] = nnue::feature(piece, square);
+            roles[piece / 2] |= square.bit();
+            colors[piece % 2] |= square.bit();
         }
-        input
+        let (men, traits) = (self.occupied.count() as u8, nnue::traits(&roles, &colors));
+        let mut halves = [false, true].map(|is_waiting| Half { sample, men, is_waiting, rows: features, traits });
+        for (half, side) in halves.iter_mut().zip([self.side, !self.side]) {
+            let view = king_buckets.view(side, (roles[Role::King] & colors[side]).first());
+            half.rows.iter_mut().for_each(|row| *row = view.row(*row) as u16);
+            half.traits.iter_mut().for_each(|row| *row ^= side.index() as u16);
+        }
+        halves
     }
 }
 
 /// White's expected points at each searched position. Later searches thus deepen a shallow score for free.
-fn targets(game: &PlayedGame) -> Vec<f32> {
+fn targets(game: &PlayedGame, result_weight: f32) -> Vec<f32> {
     let (mut targets, mut outlook) = (vec![0.0; game.moves.len()], game.result());
     for (target, &(_, score)) in targets.iter_mut().zip(&game.moves).rev() {
         outlook = (1.0 - LOOK_AHEAD) * sigmoid(f32::from(score) / EVAL_SCALE as f32) + LOOK_AHEAD * outlook;
-        *target = (1.0 - RESULT_WEIGHT) * outlook + RESULT_WEIGHT * game.result();
+        *target = (1.0 - result_weight) * outlook + result_weight * game.result();
     }
     targets
 }
 
 /// The calm positions of a game: the search, not the network, deals with checks and captures.
-fn samples_of(game: &PlayedGame) -> Result<Vec<Sample>, String> {
-    let (targets, mut samples) = (targets(game), Vec::with_capacity(game.moves.len()));
+fn samples_of(game: &PlayedGame, result_weight: f32) -> Result<Vec<Sample>, String> {
+    let (targets, mut samples) = (targets(game, result_weight), Vec::with_capacity(game.moves.len()));
     game.replay(|position, index| {
         if !position.is_check() && game.moves[index].0.is_quiet() {
             samples.push(Sample::new(position, targets[index]));
@@ -113,13 +122,14 @@ fn samples_of(game: &PlayedGame) -> Result<Vec<Sample>, String> {
 }
 
 /// Adds the samples of a games file, newest first, until there are `most`.
-pub(super) fn load(path: &Path, samples: &mut Vec<Sample>, most: usize) -> Result<(), FileError> {
+pub(super) fn load(path: &Path, samples: &mut Vec<Sample>, most: usize, result_weight: f32) -> Result<(), FileError> {
     let bytes = archive::read(path)?;
     for bodies in archive::split(&bytes).in_file(path)?.rchunks(1024) {
         if samples.len() >= most {
             break;
         }
-        let games: Result<Vec<_>, _> = bodies.par_iter().map(|body| samples_of(&PlayedGame::decode(body)?)).collect();
+        let games: Result<Vec<_>, _> =
+            bodies.par_iter().map(|body| samples_of(&PlayedGame::decode(body)?, result_weight)).collect();
         games.in_file(path)?.iter().for_each(|game| samples.extend_from_slice(game));
     }
     samples.truncate(most);
@@ -136,8 +146,8 @@ mod tests {
         let first = start.parse_move("f3").unwrap();
         let moves = vec![(first, 0), (start.after(first).parse_move("e5").unwrap(), -30_000)];
         let game = PlayedGame { start: None, opening: Vec::new(), moves, winner: Some(Color::Black) };
-        let samples = samples_of(&game).unwrap();
-        assert!((samples[0].target - 0.9 * 0.3 * 0.5).abs() < 1e-6);
+        let samples = samples_of(&game, 0.1).unwrap();
+        assert!((samples[0].target - 0.9 * 0.25 * 0.5).abs() < 1e-6);
         assert!((samples[1].target - 1.0).abs() < 1e-6);
     }
 }

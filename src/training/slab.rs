@@ -1,55 +1,98 @@
 //! Sixty-four neurons of a network in training, with every weight into and out of them.
 //!
 //! Slabs share no weights. So threads train them side by side with nothing to merge, and each stays in one cache.
+//! Memory sets the pace, so the passes over a batch use 16 bits: forward the very weights that the engine will get,
+//! and backward scaled gradients. Only the optimiser has floating-point weights.
 
 use super::optimiser::{Row, Stride, WEIGHT_LIMIT, Weights};
 use super::samples::Half;
 use crate::cpu::{ACTIVATION_CEILING, Block, Cpu, LANES, featured};
-use crate::nnue::{FEATURES, KingBuckets, Network, OUTPUT_BUCKETS, OUTPUT_UNIT};
+use crate::memory::LargeSlice;
+use crate::nnue::{FEATURES, KingBuckets, Network, OUTPUT_BUCKETS, OUTPUT_UNIT, TRAIT_ROWS};
 use crate::random::Random;
+use bytemuck::Zeroable;
+use std::slice;
 
 const INPUT_UNIT: f32 = ACTIVATION_CEILING as f32;
 /// A king bucket sees only part of the data, so what is special to it is learned more slowly.
 const BUCKET_RATE: f32 = 0.5;
+/// The most that the gradients of a batch add up to while they are independent. Sums that agree more saturate.
+const GRADIENT_RANGE: f32 = 16_384.0;
+
+type ByOutput<T> = [T; OUTPUT_BUCKETS * 2];
 
 pub(super) struct Slab {
     /// By feature: what all king buckets share.
     shared: Vec<Weights>,
     /// By king bucket and feature: the difference from `shared`. Empty with one bucket.
     special: Vec<Weights>,
+    /// By row of traits. Empty in all slabs but the first.
+    traits: Vec<Weights>,
     bias: Weights,
     /// By output bucket and side.
-    outputs: [Weights; OUTPUT_BUCKETS * 2],
-    /// The sums of `shared` and `special`, and their gradients.
-    inputs: Vec<Row>,
-    input_gradients: Vec<Row>,
-    /// For each half of the batch: its activations, and this slab's part of the output.
-    activations: Vec<Row>,
-    pub(super) partial_outputs: Vec<f32>,
+    outputs: ByOutput<Weights>,
+    /// The sums of `shared` and `special`.
+    inputs: Rounded,
+    trait_inputs: Rounded,
+    /// For each half of the batch: its neurons' sums, and this slab's part of the output.
+    sums: Vec<Block>,
+    pub(super) partial_outputs: Vec<i32>,
+}
+
+/// Rows of weights as the engine holds them, and the sums of their gradients.
+struct Rounded {
+    /// The weights, and after them the gradients.
+    blocks: LargeSlice<Block>,
+    rows: usize,
+}
+
+impl Rounded {
+    fn of(rows: &[Row]) -> Self {
+        let mut blocks = LargeSlice::zeroed(2 * rows.len()).unwrap_or_else(|error| error.abort());
+        blocks.iter_mut().zip(rows).for_each(|(block, row)| *block = rounded(row, INPUT_UNIT));
+        Self { blocks, rows: rows.len() }
+    }
+
+    #[inline(always)]
+    fn weights(&self) -> &[Block] {
+        &self.blocks[..self.rows]
+    }
+
+    #[inline(always)]
+    fn split(&mut self) -> (&mut [Block], &mut [Block]) {
+        self.blocks.split_at_mut(self.rows)
+    }
 }
 
 impl Slab {
     /// New neurons. They have no output yet, so adding them changes nothing that a network knows.
     pub(super) fn random(king_buckets: &KingBuckets, random: &mut Random) -> Self {
         let rows: Vec<Row> = (0..FEATURES).map(|_| Row([(); LANES].map(|()| 0.08 * random.signed_unit()))).collect();
-        Self::new(rows.repeat(king_buckets.count()), Row([0.15; LANES]), [Row::ZERO; OUTPUT_BUCKETS * 2])
+        Self::new(&rows.repeat(king_buckets.count()), Row([0.15; LANES]), [Row::ZERO; OUTPUT_BUCKETS * 2])
     }
 
     /// One block of a network, laid out for `king_buckets`.
     pub(super) fn of(network: &Network, block: usize, king_buckets: &KingBuckets) -> Self {
-        let row = |blocks: &[Block], index: usize, unit: f32| {
-            Row(blocks[index * network.blocks + block].0.map(|w| f32::from(w) / unit))
-        };
+        let row =
+            |blocks: &[Block], index: usize, unit: f32| Row::of(&blocks[index * network.blocks + block], 1.0 / unit);
         let inputs = (0..king_buckets.count()).flat_map(|bucket| {
             let square = king_buckets.0.iter().position(|&other| usize::from(other) == bucket).unwrap_or(0);
             let first = usize::from(network.king_buckets.0[square]) * FEATURES;
             (first..first + FEATURES).map(|index| row(&network.input_weights, index, INPUT_UNIT))
         });
         let outputs = std::array::from_fn(|index| row(&network.output_weights, index, OUTPUT_UNIT as f32));
-        Self::new(inputs.collect(), row(&network.input_biases, 0, INPUT_UNIT), outputs)
+        Self::new(&inputs.collect::<Vec<_>>(), row(&network.input_biases, 0, INPUT_UNIT), outputs)
     }
 
-    fn new(inputs: Vec<Row>, bias: Row, outputs: [Row; OUTPUT_BUCKETS * 2]) -> Self {
+    /// Lets the neurons see traits, with these weights or else with none yet.
+    pub(super) fn show_traits(&mut self, weights: Option<&[Block]>) {
+        let row = |index: usize| weights.map_or(Row::ZERO, |weights| Row::of(&weights[index], 1.0 / INPUT_UNIT));
+        let rows: Vec<Row> = (0..TRAIT_ROWS).map(row).collect();
+        self.trait_inputs = Rounded::of(&rows);
+        self.traits = rows.into_iter().map(Weights::new).collect();
+    }
+
+    fn new(inputs: &[Row], bias: Row, outputs: ByOutput<Row>) -> Self {
         let buckets = inputs.len() / FEATURES;
         let mean = |feature: usize, lane: usize| {
             inputs[feature..].iter().step_by(FEATURES).map(|row| row.0[lane]).sum::<f32>() / buckets as f32
@@ -63,104 +106,143 @@ impl Slab {
         Self {
             special: differences.filter(|_| buckets > 1).map(Weights::new).collect(),
             shared: shared.into_iter().map(Weights::new).collect(),
+            traits: Vec::new(),
             bias: Weights::new(bias),
             outputs: outputs.map(Weights::new),
-            input_gradients: vec![Row::ZERO; inputs.len()],
-            inputs,
-            activations: Vec::new(),
+            inputs: Rounded::of(inputs),
+            trait_inputs: Rounded::of(&[]),
+            sums: Vec::new(),
             partial_outputs: Vec::new(),
         }
     }
 
-    /// Writes the slab, rounded, into one block of a network.
+    /// Writes the slab into one block of a network.
     pub(super) fn store(&self, network: &mut Network, block: usize) {
-        let round = |row: &Row, unit: f32| {
-            Block(row.0.map(|weight| (weight.clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT) * unit).round() as i16))
-        };
         let blocks = network.blocks;
-        network.input_biases[block] = round(&self.bias.values, INPUT_UNIT);
-        for (index, row) in self.inputs.iter().enumerate() {
-            network.input_weights[index * blocks + block] = round(row, INPUT_UNIT);
+        network.input_biases[block] = rounded(&self.bias.values, INPUT_UNIT);
+        for (index, weights) in self.inputs.weights().iter().enumerate() {
+            network.input_weights[index * blocks + block] = *weights;
         }
-        for (index, weights) in self.outputs.iter().enumerate() {
-            network.output_weights[index * blocks + block] = round(&weights.values, OUTPUT_UNIT as f32);
+        for (index, weights) in self.rounded_outputs().into_iter().enumerate() {
+            network.output_weights[index * blocks + block] = weights;
         }
+        let stored_traits = network.trait_weights.as_deref_mut().into_iter().flatten();
+        stored_traits.zip(self.trait_inputs.weights()).for_each(|(stored, weights)| *stored = *weights);
     }
 
-    /// Rounds the output weights as the engine will, so that the other weights can make up for it.
-    pub(super) fn round_outputs(&mut self) {
-        for weight in self.outputs.iter_mut().flat_map(|weights| &mut weights.values.0) {
-            *weight = (*weight * OUTPUT_UNIT as f32).round() / OUTPUT_UNIT as f32;
-        }
+    fn rounded_outputs(&self) -> ByOutput<Block> {
+        self.outputs.each_ref().map(|weights| rounded(&weights.values, OUTPUT_UNIT as f32))
     }
 
     pub(super) fn forward(&mut self, cpu: impl Cpu, halves: &[Half]) {
-        self.activations.resize(halves.len(), Row::ZERO);
-        self.partial_outputs.resize(halves.len(), 0.0);
+        self.sums.resize(halves.len(), Block::zeroed());
+        self.partial_outputs.resize(halves.len(), 0);
+        let (bias, outputs) = (rounded(&self.bias.values, INPUT_UNIT), self.rounded_outputs());
+        let (inputs, traits) = (self.inputs.weights(), self.trait_inputs.weights());
+        let results = self.sums.iter_mut().zip(&mut self.partial_outputs);
         featured!(cpu, {
-            for ((half, activation), output) in halves.iter().zip(&mut self.activations).zip(&mut self.partial_outputs)
-            {
-                let mut row = self.bias.values;
-                for &index in half.rows {
-                    row.add(&self.inputs[usize::from(index)]);
+            for (half, (kept, output)) in halves.iter().zip(results) {
+                let mut sums = bias;
+                for &row in half.rows() {
+                    sums = sums.plus(&inputs[usize::from(row)]);
                 }
-                for lane in 0..LANES {
-                    activation.0[lane] = row.0[lane].clamp(0.0, 1.0);
+                if !traits.is_empty() {
+                    for &row in &half.traits {
+                        sums = sums.plus(&traits[usize::from(row)]);
+                    }
                 }
-                *output = activation.weighted_squares(&self.outputs[half.output_row].values);
+                *kept = sums;
+                *output = cpu.weighted_squares(&[sums], slice::from_ref(&outputs[half.output_row()]));
             }
         });
     }
 
-    /// Takes one step down the loss. `slopes` are its gradients at the output, for each input of the last
-    /// [`Self::forward`].
-    pub(super) fn backward(
-        &mut self,
-        cpu: impl Cpu,
-        halves: &[Half],
-        slopes: &[f32],
-        stride: Stride,
-        trains_outputs: bool,
-    ) {
+    /// Takes one step down the loss. `slopes` are its gradients at the output, for each half of the last
+    /// [`Self::forward`], and `steepness` is the root of the sum of their squares.
+    pub(super) fn backward(&mut self, cpu: impl Cpu, halves: &[Half], slopes: &[f32], steepness: f32, stride: Stride) {
+        let largest = |lane: usize| self.outputs.iter().fold(1e-3, |most, row| row.values.0[lane].abs().max(most));
+        let units = Row(std::array::from_fn(|lane| 2.0 * steepness.max(1e-9) * largest(lane) / GRADIENT_RANGE));
+        let gains = self.outputs.map(|row| Row(std::array::from_fn(|lane| 2.0 * row.values.0[lane] / units.0[lane])));
         featured!(cpu, {
             let (mut bias_gradient, mut output_gradients) = (Row::ZERO, [Row::ZERO; OUTPUT_BUCKETS * 2]);
-            for (half, activation) in halves.iter().zip(&self.activations) {
-                let (slope, output, mut gradient) = (slopes[half.input], half.output_row, Row::ZERO);
+            let (input_gradients, trait_gradients) = (self.inputs.split().1, self.trait_inputs.split().1);
+            for ((half, sums), &slope) in halves.iter().zip(&self.sums).zip(slopes) {
+                let (output, mut gradient) = (half.output_row(), Row::ZERO);
                 for lane in 0..LANES {
-                    let active = activation.0[lane];
-                    output_gradients[output].0[lane] += slope * active * active;
-                    let unsaturated = if active < 1.0 { active } else { 0.0 };
-                    gradient.0[lane] = 2.0 * slope * unsaturated * self.outputs[output].values.0[lane];
+                    let active = f32::from(sums.0[lane].clamp(0, ACTIVATION_CEILING)) * (1.0 / INPUT_UNIT);
+                    let pull = slope * active;
+                    output_gradients[output].0[lane] += pull * active;
+                    gradient.0[lane] = if active < 0.999 { pull } else { 0.0 } * gains[output].0[lane];
                 }
                 bias_gradient.add(&gradient);
-                for &index in half.rows {
-                    self.input_gradients[usize::from(index)].add(&gradient);
+                let gradient = gradient.nearest();
+                spread(&gradient, half.rows(), input_gradients);
+                if !trait_gradients.is_empty() {
+                    spread(&gradient, &half.traits, trait_gradients);
                 }
             }
-            self.bias.descend(&bias_gradient, stride);
-            for (weights, gradient) in self.outputs.iter_mut().zip(&output_gradients).filter(|_| trains_outputs) {
+            self.bias.descend(&bias_gradient.times(&units), stride);
+            for (weights, gradient) in self.outputs.iter_mut().zip(&output_gradients).filter(|_| stride.moves_outputs) {
                 weights.descend(gradient, stride);
             }
-            self.descend_inputs(stride);
+            self.descend_inputs(&units, stride);
+            self.descend_traits(&units, stride);
         });
     }
 
     #[inline(always)]
-    fn descend_inputs(&mut self, stride: Stride) {
+    fn descend_inputs(&mut self, units: &Row, stride: Stride) {
+        let (inputs, gradients) = self.inputs.split();
         for (feature, shared) in self.shared.iter_mut().enumerate() {
             let mut total = Row::ZERO;
-            for gradient in self.input_gradients[feature..].iter().step_by(FEATURES) {
-                total.add(gradient);
+            for index in (feature..inputs.len()).step_by(FEATURES) {
+                let gradient = take(&mut gradients[index], units);
+                total.add(&gradient);
+                if let Some(special) = self.special.get_mut(index) {
+                    special.descend(&gradient, stride.scaled(BUCKET_RATE));
+                }
             }
             shared.descend(&total, stride);
-            for index in (feature..self.inputs.len()).step_by(FEATURES) {
-                self.inputs[index] = shared.values;
-                if let Some(special) = self.special.get_mut(index) {
-                    special.descend(&self.input_gradients[index], stride.scaled(BUCKET_RATE));
-                    self.inputs[index].add(&special.values);
+            for index in (feature..inputs.len()).step_by(FEATURES) {
+                let mut whole = shared.values;
+                if let Some(special) = self.special.get(index) {
+                    whole.add(&special.values);
                 }
-                self.input_gradients[index] = Row::ZERO;
+                inputs[index] = rounded(&whole, INPUT_UNIT);
             }
         }
     }
+
+    #[inline(always)]
+    fn descend_traits(&mut self, units: &Row, stride: Stride) {
+        let (inputs, gradients) = self.trait_inputs.split();
+        for ((weights, input), gradient) in self.traits.iter_mut().zip(inputs).zip(gradients) {
+            weights.descend(&take(gradient, units), stride);
+            *input = rounded(&weights.values, INPUT_UNIT);
+        }
+    }
+}
+
+#[inline(always)]
+fn spread(gradient: &Block, rows: &[u16], gradients: &mut [Block]) {
+    for &row in rows {
+        for (sum, &part) in gradients[usize::from(row)].0.iter_mut().zip(&gradient.0) {
+            *sum = sum.saturating_add(part);
+        }
+    }
+}
+
+/// Empties a sum of gradients, and returns its true size.
+#[inline(always)]
+fn take(gradient: &mut Block, units: &Row) -> Row {
+    Row::of(&std::mem::replace(gradient, Block::zeroed()), 1.0).times(units)
+}
+
+#[inline(always)]
+fn rounded(weights: &Row, unit: f32) -> Block {
+    let mut scaled = *weights;
+    for weight in &mut scaled.0 {
+        *weight = weight.clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT) * unit;
+    }
+    scaled.nearest()
 }

@@ -5,12 +5,12 @@ use super::optimiser::Stride;
 use super::progress_bar;
 use super::recipe::Recipe;
 use super::samples::Sample;
+
 use crate::random::Random;
-use rayon::prelude::*;
 
 /// The optimiser starts each generation knowing nothing of the gradients, so its first steps are short.
 const WARM_UP_STEPS: f32 = 40.0;
-/// For this last part of the steps the output weights are rounded and fixed.
+/// For this last part of the steps the output weights are fixed, so that the others can make up for their rounding.
 const SETTLING_SHARE: f32 = 0.1;
 
 /// Trains on `samples`, and returns the loss at the end. Returns none if it was interrupted.
@@ -26,7 +26,7 @@ pub(super) fn train(
     let weight_decay = Recipe::weight_decay(samples.len());
     let settling_step = (steps as f32 * (1.0 - SETTLING_SHARE)) as usize;
     let bar = progress_bar("training", (steps * batch_size) as u64);
-    let (mut batch, mut final_loss) = (Vec::new(), 0.0);
+    let mut final_loss = 0.0;
     for step in 0..steps {
         if is_interrupted() {
             return None;
@@ -35,13 +35,9 @@ pub(super) fn train(
         if first == 0 {
             random.shuffle(samples);
         }
-        if step == settling_step {
-            model.round_outputs();
-        }
-        let chosen = samples[first..first + batch_size].par_iter().with_min_len(512);
-        chosen.map(|sample| sample.unpack(&model.king_buckets)).collect_into_vec(&mut batch);
         let rate = recipe.rate * ((step + 1) as f32 / WARM_UP_STEPS).min(1.0) * (1.0 - step as f32 / steps as f32);
-        let loss = model.learn(&batch, Stride::new(rate, weight_decay, step + 1), step < settling_step);
+        let stride = Stride::new(rate, weight_decay, step + 1, step < settling_step);
+        let loss = model.learn(&samples[first..first + batch_size], stride);
         if step >= settling_step {
             final_loss += loss / (steps - settling_step) as f32;
         }

@@ -139,9 +139,9 @@ impl Searcher<'_> {
         let (stored, depth) = (self.table.probe::<Hint>(board.key(), ply), depth.max(0));
         let hint = self.root.hint.filter(|_| ply == 0).map(Hint::of).or(stored.mv);
         let mut node = Node { board, alpha, beta, depth, ply, eval: None, is_improving: false, hint };
-        let is_clock_far = board.idle_plies + 10 < board.variant.rules.idle_plies;
-        if ply > 0 && !node.is_pv() && is_clock_far && stored.depth >= depth && stored.bound.settles(stored.score, beta)
-        {
+        let plies_to_draw = i32::from(board.variant.rules.idle_plies) - i32::from(board.idle_plies);
+        let is_usable = stored.depth >= depth && !stored.may_miss_the_clock(plies_to_draw, ply);
+        if ply > 0 && !node.is_pv() && is_usable && stored.bound.settles(stored.score, beta) {
             return Ok(stored.score);
         }
         let raw_eval = (!board.is_check()).then(|| stored.raw_eval.unwrap_or_else(|| board.evaluate()));

@@ -10,7 +10,7 @@ fn learn(folder: &Path, flags: &[&str]) -> Process {
 fn a_killed_run_resumes_with_its_games_and_yields_a_network() {
     let folder = tempfile::tempdir().unwrap();
     let (folder, games) = (folder.path().join("run"), folder.path().join("run/0001.games"));
-    let mut first = learn(&folder, &["--width", "64"]);
+    let mut first = learn(&folder, &[]);
     first.ask("", "Playing generation 1");
     assert!(run(&["learn", "--dir", text(&folder)], "").1.contains("another `learn` is using this folder"));
     while fs::metadata(&games).map_or(0, |file| file.len()) < 20_000 {
@@ -19,7 +19,7 @@ fn a_killed_run_resumes_with_its_games_and_yields_a_network() {
     drop(first);
     let kept = fs::read(&games).unwrap();
 
-    let mut second = learn(&folder, &["--width", "64"]);
+    let mut second = learn(&folder, &[]);
     second.ask("", "Generation");
     drop(second);
     assert!(fs::read(&games).unwrap().starts_with(&kept));
@@ -37,10 +37,26 @@ fn a_run_of_the_first_formats_goes_on() {
     }
     let load = format!("setoption name EvalFile value {}", text(&fixture.join("0001.nnue")));
     assert_eq!(run(&[&load, "position startpos moves e2e4 d7d5 e4d5", "eval"], "").1, "Evaluation: +0.30 for White\n");
-    learn(folder.path(), &["--width", "64"]).ask("", "Generation 2:");
+    learn(folder.path(), &["--width", "128"]).ask("", "Generation 2:");
     assert!(
         fs::read(folder.path().join("0002.games")).unwrap().starts_with(&fs::read(fixture.join("0002.games")).unwrap())
     );
+}
+
+/// The scores change if a trait does, and then every stored network would play wrongly.
+#[test]
+fn a_network_of_the_second_format_keeps_its_opinions() {
+    let load = format!("setoption name EvalFile value {}", text(&in_checkout("tests/fixtures/network-v2.nnue")));
+    for (fen, score) in [
+        ("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -", "+0.12"),
+        ("r1b2rk1/pp3ppp/2n5/q2p2N1/1b1P4/2NQ4/PP3PPP/R3KB1R b KQ -", "-0.24"),
+        ("8/5pk1/1P3bp1/3B4/6P1/p4K2/7r/3R4 w - -", "-0.45"),
+    ] {
+        assert_eq!(
+            run(&[&load, &format!("position fen {fen}"), "eval"], "").1,
+            format!("Evaluation: {score} for White\n")
+        );
+    }
 }
 
 #[test]

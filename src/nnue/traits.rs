@@ -1,0 +1,277 @@
+//! What a player sees at a glance and a shallow network is slow to learn: threats, king safety, passed pawns.
+//!
+//! Each side has the same few traits. A trait is a handful of small counts, which together choose one row of weights.
+//! No trait has a value of its own: the network learns them all. Stored networks depend on every detail here.
+
+use super::control::Army;
+use crate::chess::Role::{Bishop, King, Knight, Pawn, Queen, Rook};
+use crate::chess::{Bitboard, Color, Role, Square, attacks};
+
+const TRAITS: usize = 11;
+/// Each value of each trait has a row for the viewer's side, and then one for the other.
+pub(crate) const TRAIT_ROWS: usize = 2 * 3150;
+
+/// The rows that a position chooses, as White sees it. Black sees the other row of each pair.
+pub(crate) type Traits = [u16; 2 * TRAITS];
+
+#[inline(always)]
+pub(crate) fn traits(roles: &[Bitboard; 6], colors: &[Bitboard; 2]) -> Traits {
+    let (white, black) = (Army::muster(Color::White, roles, colors), Army::muster(Color::Black, roles, colors));
+    let mut rows = [0; 2 * TRAITS];
+    let (white_rows, black_rows) = rows.split_at_mut(TRAITS);
+    number(describe(&white, &black), Color::White, white_rows);
+    number(describe(&black, &white), Color::Black, black_rows);
+    rows
+}
+
+#[inline(always)]
+fn describe(us: &Army, them: &Army) -> [Trait; TRAITS] {
+    let passers = us.men[Pawn] & !them.men[Pawn].ahead(them.color) & !them.men[Pawn].beside().ahead(them.color);
+    [
+        dangers(us, them),
+        checks(us, them),
+        siege(us, them),
+        prospects(us, them),
+        minor_freedom(us, them),
+        major_freedom(us, them),
+        race(us, them, passers),
+        escort(us, them, passers),
+        pawn_play(us, them, passers),
+        material(us, them),
+        burdens(us, them),
+    ]
+}
+
+#[inline(always)]
+fn number(traits: [Trait; TRAITS], side: Color, rows: &mut [u16]) {
+    let mut first = 0;
+    for (row, Trait { value, values }) in rows.iter_mut().zip(traits) {
+        *row = ((first + value) * 2 + side.index()) as u16;
+        first += values;
+    }
+}
+
+/// A number in mixed radix.
+#[derive(Clone, Copy)]
+struct Trait {
+    value: usize,
+    values: usize,
+}
+
+impl Trait {
+    const BLANK: Self = Self { value: 0, values: 1 };
+
+    /// Adds a digit, which stops at `most`.
+    #[inline(always)]
+    fn level(self, level: usize, most: usize) -> Self {
+        Self { value: self.value * (most + 1) + level.min(most), values: self.values * (most + 1) }
+    }
+
+    #[inline(always)]
+    fn count(self, squares: Bitboard, most: usize) -> Self {
+        self.level(squares.count(), most)
+    }
+
+    #[inline(always)]
+    fn any(self, squares: Bitboard) -> Self {
+        self.level(squares.any().into(), 1)
+    }
+
+    /// The trait, or a value apart when there are no `subjects` for it to describe.
+    #[inline(always)]
+    fn of(self, subjects: Bitboard) -> Self {
+        Self { value: (self.value + 1) * usize::from(subjects.any()), values: self.values + 1 }
+    }
+}
+
+/// Our men that could be taken at a profit, and those that shield our king.
+#[inline(always)]
+fn dangers(us: &Army, them: &Army) -> Trait {
+    let outnumbered = them.once & !us.once | them.twice & !us.twice & !us.reach[Pawn];
+    let for_minors = outnumbered | them.reach[Pawn];
+    let for_rooks = for_minors | them.reach[Knight] | them.reach[Bishop];
+    let shields = shields(us, them);
+    let pinned = shields & us.officers();
+    Trait::BLANK
+        .any(us.men[Queen] & (for_rooks | them.reach[Rook]))
+        .count(us.men[Rook] & for_rooks, 2)
+        .count(us.minors() & for_minors, 2)
+        .count(us.men[Pawn] & outnumbered, 2)
+        .level(usize::from((shields & us.all).any()) + usize::from(pinned.any()) + (pinned & for_rooks).count(), 3)
+        .any(shields & them.officers())
+}
+
+/// The men of either side that stand alone between our king and a slider of theirs.
+#[inline(always)]
+fn shields(us: &Army, them: &Army) -> Bitboard {
+    let mut shields = Bitboard::EMPTY;
+    for slider in attacks::diagonals(us.king) & (them.men[Bishop] | them.men[Queen])
+        | attacks::orthogonals(us.king) & (them.men[Rook] | them.men[Queen])
+    {
+        let between = attacks::between(us.king, slider) & (us.all | them.all);
+        shields |= if between.has_several() { Bitboard::EMPTY } else { between };
+    }
+    shields
+}
+
+/// The safe checks that they have, and our king's ways out.
+#[inline(always)]
+fn checks(us: &Army, them: &Army) -> Trait {
+    let safe = !them.all & (!us.once | them.twice & !us.twice & (us.reach[King] | us.reach[Queen]));
+    let by_queen = (us.king_diagonals | us.king_orthogonals) & them.reach[Queen] & safe;
+    let queen_menace = usize::from(them.men[Queen].any()) + by_queen.count().min(2);
+    Trait::BLANK
+        .any(attacks::knight(us.king) & them.reach[Knight] & safe)
+        .any(us.king_diagonals & them.reach[Bishop] & safe)
+        .any(us.king_orthogonals & them.reach[Rook] & safe)
+        .level(queen_menace, 3)
+        .any(by_queen & us.reach[King])
+        .count(us.reach[King] & !us.all & !them.once, 3)
+}
+
+/// The attack on the nine squares round our king.
+#[inline(always)]
+fn siege(us: &Army, them: &Army) -> Trait {
+    let centre = Square::at(us.king.file().clamp(1, 6), us.king.rank().clamp(1, 6));
+    let zone = attacks::king(centre) | centre.bit();
+    Trait::BLANK
+        .any(zone & them.reach[Knight])
+        .any(zone & them.reach[Bishop])
+        .any(zone & them.reach[Rook])
+        .level(usize::from(them.men[Queen].any()) + usize::from((zone & them.reach[Queen]).any()), 2)
+        .count(zone & them.once & !us.twice, 4)
+        .count(zone & them.twice, 2)
+}
+
+/// The threats that we could make with one safe move.
+#[inline(always)]
+fn prospects(us: &Army, them: &Army) -> Trait {
+    let (occupied, forward, safe) = (us.all | them.all, us.color.forward(), !us.all & us.holds(them));
+    let steps = us.men[Pawn].shifted(forward) & !occupied;
+    let pushes = (steps | (steps & Bitboard::rank(us.color, 2)).shifted(forward) & !occupied) & !Bitboard::END_RANKS;
+    let safe_pushes = pushes & !them.reach[Pawn] & (us.once | !them.once);
+
+    let loose = them.officers() & !them.once;
+    let leaps = us.reach[Knight] & safe;
+    let (at_king, at_queen) = (leaps & attacks::knight(them.king), leaps & attacks::knights(them.men[Queen]));
+    let at_others = leaps & attacks::knights((them.men[Rook] | loose) & !them.men[Queen]);
+
+    let mut forked = Bitboard::EMPTY;
+    for check in us.reach[Queen] & (them.king_diagonals | them.king_orthogonals) & safe {
+        forked |= attacks::of(Queen, us.color, check, occupied);
+    }
+    Trait::BLANK
+        .count(attacks::pawns(us.color, safe_pushes) & (them.all ^ them.men[Pawn]), 2)
+        .any(at_queen)
+        .any(at_others)
+        .any(at_king & (at_queen | at_others) | at_queen & at_others)
+        .any(forked & loose)
+        .any(forked & them.men[Pawn] & !them.once)
+}
+
+#[inline(always)]
+fn minor_freedom(us: &Army, them: &Army) -> Trait {
+    let open = !us.all & us.holds(them);
+    let freedom = |role: Role| (us.reach[role] & open).count().div_ceil(2);
+    Trait::BLANK.count(us.men[Knight], 2).level(freedom(Knight), 4).count(us.men[Bishop], 2).level(freedom(Bishop), 6)
+}
+
+#[inline(always)]
+fn major_freedom(us: &Army, them: &Army) -> Trait {
+    let open = !us.all & us.holds(them) & !them.reach[Knight] & !them.reach[Bishop];
+    let queen_freedom =
+        usize::from(us.men[Queen].any()) + (us.reach[Queen] & open & !them.reach[Rook]).count().div_ceil(2);
+    Trait::BLANK.count(us.men[Rook], 2).level((us.reach[Rook] & open).count().div_ceil(2), 8).level(queen_freedom, 8)
+}
+
+/// The square in front of our foremost passed pawn, and how far that has come.
+#[inline(always)]
+fn next_stop(us: &Army, passers: Bitboard) -> (Square, Trait) {
+    let seen = passers.seen_by(us.color).last();
+    (seen.offset(8).seen_by(us.color), Trait::BLANK.level(usize::from(seen.rank().wrapping_sub(1)), 5))
+}
+
+/// How near the kings are to our foremost passed pawn.
+#[inline(always)]
+fn race(us: &Army, them: &Army, passers: Bitboard) -> Trait {
+    let (stop, progress) = next_stop(us, passers);
+    progress.level(us.king.distance(stop).into(), 4).level(them.king.distance(stop).into(), 6).of(passers)
+}
+
+/// Who controls the path of that pawn.
+#[inline(always)]
+fn escort(us: &Army, them: &Army, passers: Bitboard) -> Trait {
+    let (stop, progress) = next_stop(us, passers);
+    let (stop, path) = (stop.bit(), stop.bit() | stop.bit().ahead(us.color));
+    progress
+        .level((stop & (us.all | them.all)).count() + (stop & them.all).count(), 2)
+        .any(stop & us.once)
+        .level((stop & them.once).count() + usize::from((path & (them.once | them.all)).any()), 2)
+        .any(stop.shifted(-us.color.forward()) & (us.reach[Pawn] | us.men[Pawn].beside()))
+        .of(passers)
+}
+
+/// What decides endings: our king's way to their weak pawns, and what our own pawns can still do.
+#[inline(always)]
+fn pawn_play(us: &Army, them: &Army, passers: Bitboard) -> Trait {
+    let (prey, mut within_reach, mut steps) = (them.men[Pawn] & !them.reach[Pawn], us.reach[King], 0);
+    for _ in 0..4 {
+        steps += usize::from((within_reach & prey).is_empty());
+        within_reach = within_reach.grown();
+    }
+    let pushes = us.men[Pawn].shifted(us.color.forward()) & !(us.all | them.all) & (!them.once | us.reach[Pawn]);
+    Trait::BLANK.level(steps, 4).count(pushes, 4).count(them.officers(), 3).count(passers, 2)
+}
+
+#[inline(always)]
+fn material(us: &Army, them: &Army) -> Trait {
+    let bishops = us.men[Bishop] | them.men[Bishop];
+    let has_both_colours = (bishops & Bitboard::DARK).any() & (bishops & !Bitboard::DARK).any();
+    let are_opposite = has_both_colours & (us.men[Bishop].count() == 1) & (them.men[Bishop].count() == 1);
+    Trait::BLANK
+        .any(us.men[Queen])
+        .count(us.men[Rook], 2)
+        .level(if are_opposite { 3 } else { us.men[Bishop].count().min(2) }, 3)
+        .count(us.men[Knight], 2)
+        .count(us.men[Pawn], 6)
+}
+
+/// Our men that are unguarded, or that depend on a single guard.
+#[inline(always)]
+fn burdens(us: &Army, them: &Army) -> Trait {
+    let dependent = (us.all ^ us.men[King]) & them.once & !us.twice;
+    Trait::BLANK
+        .count(us.officers() & !us.once, 2)
+        .count(dependent & us.reach[Queen], 2)
+        .any(dependent & us.reach[King])
+        .any(dependent & us.reach[Rook])
+        .any(dependent & (us.reach[Knight] | us.reach[Bishop]))
+        .count(us.officers() & them.once, 2)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::Position;
+
+    fn described(fen: &str) -> [Trait; TRAITS] {
+        let position: Position = fen.parse().unwrap();
+        let (roles, colors) = position.bitboards();
+        describe(&Army::muster(Color::White, roles, colors), &Army::muster(Color::Black, roles, colors))
+    }
+
+    #[test]
+    fn the_traits_fill_their_rows() {
+        let values: usize = described("4k3/8/8/8/8/8/8/4K3 w - -").iter().map(|each| each.values).sum();
+        assert_eq!(2 * values, TRAIT_ROWS);
+    }
+
+    #[test]
+    fn a_pinned_knight_under_a_pawn_is_in_danger() {
+        let digits =
+            |digits: [usize; 6]| digits.iter().zip([2, 3, 3, 3, 4, 2]).fold(0, |sum, (d, radix)| sum * radix + d);
+        assert_eq!(described("4k3/8/8/b7/3p4/2N5/1P6/4K3 w - -")[0].value, digits([0, 0, 1, 0, 3, 0]));
+        assert_eq!(described("4k3/8/8/q7/8/2N5/1P6/4K3 w - -")[0].value, digits([0, 0, 0, 0, 2, 0]));
+        assert_eq!(described("4k3/8/8/b7/8/2N5/1P6/5K2 w - -")[0].value, 0);
+    }
+}
