@@ -14,7 +14,7 @@ pub(crate) struct OutOfMemory {
 }
 
 impl OutOfMemory {
-    /// Ends the process as a failed `Vec` would. For the few megabytes without which nothing works.
+    /// Ends the process as a failed `Vec` would.
     pub(crate) fn abort(self) -> ! {
         alloc::handle_alloc_error(Layout::array::<u8>(self.bytes).unwrap_or(Layout::new::<u8>()))
     }
@@ -33,6 +33,11 @@ unsafe impl<T: Send> Send for LargeSlice<T> {}
 unsafe impl<T: Sync> Sync for LargeSlice<T> {}
 
 impl<T: Zeroable> LargeSlice<T> {
+    /// For the few megabytes without which nothing works.
+    pub(crate) fn essential(len: usize) -> Self {
+        Self::zeroed(len).unwrap_or_else(|error| error.abort())
+    }
+
     pub(crate) fn zeroed(len: usize) -> Result<Self, OutOfMemory> {
         let bytes = len.saturating_mul(size_of::<T>()).max(1);
         let alignment = if cfg!(target_os = "linux") && bytes >= HUGE_PAGE / 8 { HUGE_PAGE } else { align_of::<T>() };

@@ -31,6 +31,11 @@ impl Random {
         (self.next() >> 40) as f32 / (1 << 23) as f32 - 1.0
     }
 
+    /// True with a probability of `share`.
+    pub(crate) fn chance(&mut self, share: f32) -> bool {
+        self.signed_unit() < 2.0 * share - 1.0
+    }
+
     pub(crate) fn pick<T: Copy>(&mut self, items: &[T]) -> Option<T> {
         items.get(self.below(items.len())).copied()
     }

@@ -110,16 +110,21 @@ pub(crate) fn of(role: Role, side: Color, square: Square, occupied: Bitboard) ->
     }
 }
 
-/// A bishop's attacks on an empty board.
+/// The sliders that attack `king`, and the men that stand alone between it and a slider.
 #[inline(always)]
-pub(crate) fn diagonals(square: Square) -> Bitboard {
-    Bitboard(DIAGONALS[square])
-}
-
-/// A rook's attacks on an empty board.
-#[inline(always)]
-pub(crate) fn orthogonals(square: Square) -> Bitboard {
-    Bitboard(ORTHOGONALS[square])
+pub(crate) fn checkers_and_shields(
+    king: Square,
+    diagonal: Bitboard,
+    orthogonal: Bitboard,
+    occupied: Bitboard,
+) -> (Bitboard, Bitboard) {
+    let (mut checkers, mut shields) = (Bitboard::EMPTY, Bitboard::EMPTY);
+    for slider in Bitboard(DIAGONALS[king]) & diagonal | Bitboard(ORTHOGONALS[king]) & orthogonal {
+        let blockers = between(king, slider) & occupied;
+        checkers |= if blockers.is_empty() { slider.bit() } else { Bitboard::EMPTY };
+        shields |= if blockers.has_several() { Bitboard::EMPTY } else { blockers };
+    }
+    (checkers, shields)
 }
 
 /// The squares strictly between two squares on a line; otherwise none.

@@ -347,13 +347,8 @@ impl Position {
             (self.diagonal_sliders() & self.men(them), self.orthogonal_sliders() & self.men(them));
         let occupied = self.occupied() ^ king.bit();
 
-        let mut checkers = attacks::pawn(us, king) & pawns | attacks::knight(king) & knights;
-        let mut pinned = Bitboard::EMPTY;
-        for slider in attacks::diagonals(king) & diagonal | attacks::orthogonals(king) & orthogonal {
-            let shields = attacks::between(king, slider) & occupied;
-            checkers |= if shields.is_empty() { slider.bit() } else { Bitboard::EMPTY };
-            pinned |= if shields.has_several() { Bitboard::EMPTY } else { shields };
-        }
+        let (mut checkers, shields) = attacks::checkers_and_shields(king, diagonal, orthogonal, occupied);
+        checkers |= attacks::pawn(us, king) & pawns | attacks::knight(king) & knights;
 
         let mut threats = attacks::pawns(them, pawns) | attacks::king(self.king(them)) | attacks::knights(knights);
         for slider in diagonal {
@@ -362,6 +357,6 @@ impl Position {
         for slider in orthogonal {
             threats |= attacks::rook(slider, occupied);
         }
-        (self.checkers, self.pinned, self.threats) = (checkers, pinned & self.men(us), threats);
+        (self.checkers, self.pinned, self.threats) = (checkers, shields & self.men(us), threats);
     }
 }

@@ -1,9 +1,9 @@
 //! Evaluation along a line of play. Moves are only noted, and their sums worked out when a position is evaluated.
 
 use super::features::{self, View, output_bucket};
-use super::{EVAL_SCALE, Network, OUTPUT_UNIT, TRAIT_ROWS, traits};
+use super::{EVAL_SCALE, Network, OUTPUT_UNIT, Sharpness, TRAIT_ROWS, Traits, traits};
 use crate::chess::{Bitboard, Color, Move, Piece, Position, Role, Square};
-use crate::cpu::{ACTIVATION_CEILING, Block, Cpu, Portable, featured};
+use crate::cpu::{ACTIVATION_CEILING, Block, Cpu, Portable, featured, prefetch_whole};
 use bytemuck::Zeroable;
 use std::sync::Arc;
 
@@ -67,7 +67,7 @@ impl Evaluator {
     /// The mover's score, outside any search.
     pub(crate) fn evaluate_afresh(&mut self, position: &Position) -> i32 {
         self.start(Portable, position);
-        self.evaluate(Portable, position)
+        self.evaluate(Portable, position).0
     }
 
     /// Notes a move that is about to be played in `position`.
@@ -97,10 +97,13 @@ impl Evaluator {
         self.top -= 1;
     }
 
-    /// The mover's score in `position`, which must be the end of the line.
+    /// The mover's score in `position`, which must be the end of the line, and how far to trust it.
     #[inline(always)]
-    pub(crate) fn evaluate(&mut self, cpu: impl Cpu, position: &Position) -> i32 {
+    pub(crate) fn evaluate(&mut self, cpu: impl Cpu, position: &Position) -> (i32, Sharpness) {
         featured!(cpu, {
+            let (roles, colors) = position.bitboards();
+            let traits = traits(roles, colors);
+            self.prefetch(&traits);
             self.catch_up(cpu, position, Color::White);
             self.catch_up(cpu, position, Color::Black);
             let (network, bucket) = (&*self.network, output_bucket(position.occupied().count()));
@@ -108,14 +111,25 @@ impl Evaluator {
             let (our_weights, their_weights) = network.output_weights[bucket * 2 * blocks..].split_at(blocks);
             let ours = &self.sums[self.offset(self.top, us)..][..blocks];
             let theirs = &self.sums[self.offset(self.top, !us)..][..blocks];
-            let first = with_traits([&ours[0], &theirs[0]], network, position);
+            let first = with_traits([&ours[0], &theirs[0]], network, &traits, us);
             let output = i64::from(cpu.weighted_squares(&first, &[our_weights[0], their_weights[0]]))
                 + i64::from(cpu.weighted_squares(&ours[1..], &our_weights[1..]))
                 + i64::from(cpu.weighted_squares(&theirs[1..], &their_weights[1..]))
                 + i64::from(network.output_biases[bucket]);
             let unit = i64::from(ACTIVATION_CEILING).pow(2) * i64::from(OUTPUT_UNIT);
-            (output * i64::from(EVAL_SCALE) / unit).clamp(-LARGEST_EVAL, LARGEST_EVAL) as i32
+            let score = (output * i64::from(EVAL_SCALE) / unit).clamp(-LARGEST_EVAL, LARGEST_EVAL) as i32;
+            (score, Sharpness::of(&network.sharpness_weights, &traits, us))
         })
+    }
+
+    /// Lets the rows of the traits arrive while the sums are brought up to date.
+    #[inline(always)]
+    fn prefetch(&self, traits: &Traits) {
+        let Some(weights) = &self.network.trait_weights else { return };
+        let pairs = &weights.as_chunks::<2>().0[..TRAIT_ROWS / 2];
+        for &row in traits {
+            prefetch_whole(&pairs[usize::from(row / 2)]);
+        }
     }
 
     #[inline(always)]
@@ -192,13 +206,11 @@ impl Evaluator {
 /// Adds the traits to the first block of the mover and of the other side. One move can change them all, so they are
 /// never kept.
 #[inline(always)]
-fn with_traits([ours, theirs]: [&Block; 2], network: &Network, position: &Position) -> [Block; 2] {
+fn with_traits([ours, theirs]: [&Block; 2], network: &Network, traits: &Traits, mover: Color) -> [Block; 2] {
     let Some(weights) = &network.trait_weights else { return [*ours, *theirs] };
-    let (weights, (roles, colors)) = (&weights[..TRAIT_ROWS], position.bitboards());
-    let rows = traits(roles, colors);
-    let (mut ours, mut theirs) = (*ours, *theirs);
-    for row in rows {
-        let row = usize::from(row) ^ position.side().index();
+    let (weights, mut ours, mut theirs) = (&weights[..TRAIT_ROWS], *ours, *theirs);
+    for &row in traits {
+        let row = usize::from(row) ^ mover.index();
         (ours, theirs) = (ours.plus(&weights[row]), theirs.plus(&weights[row ^ 1]));
     }
     [ours, theirs]

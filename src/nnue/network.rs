@@ -1,6 +1,6 @@
 //! A network's weights, and the file that holds them.
 
-use super::{FEATURES, KingBuckets, OUTPUT_BUCKETS, TRAIT_ROWS, WdlModel};
+use super::{FEATURES, KingBuckets, OUTPUT_BUCKETS, SharpnessWeights, TRAIT_ROWS, WdlModel};
 use crate::cpu::{Block, LANES};
 use crate::files::{self, FileError, Format, InFile, Reader};
 use crate::memory::LargeSlice;
@@ -17,7 +17,7 @@ const MAX_WEIGHT: i16 = 127;
 pub(crate) const EVAL_SCALE: i32 = 400;
 pub(crate) const MAX_WIDTH: usize = 2048;
 
-const FORMAT: Format = Format { name: "network", magic: *b"SCACNNUE", version: 2 };
+const FORMAT: Format = Format { name: "network", magic: *b"SCACNNUE", version: 3 };
 /// Nearly all weights fit one byte. This one stands before the two bytes of any other.
 const LONG_WEIGHT: i8 = i8::MIN;
 
@@ -39,6 +39,7 @@ pub(crate) struct Network {
     pub(crate) input_weights: LargeSlice<Block>,
     /// By row of traits. A network may be blind to them.
     pub(crate) trait_weights: Option<LargeSlice<Block>>,
+    pub(crate) sharpness_weights: Box<SharpnessWeights>,
     pub(crate) input_biases: Vec<Block>,
     /// By output bucket, side (the mover first) and block.
     pub(crate) output_weights: Vec<Block>,
@@ -48,14 +49,14 @@ pub(crate) struct Network {
 
 impl Network {
     pub(crate) fn zeroed(blocks: usize, king_buckets: KingBuckets, sees_traits: bool) -> Self {
-        let weights = |blocks: usize| LargeSlice::zeroed(blocks).unwrap_or_else(|error| error.abort());
         Self {
             blocks,
             king_buckets,
             experience: 0,
             wdl: WdlModel::UNFITTED,
-            input_weights: weights(king_buckets.count() * FEATURES * blocks),
-            trait_weights: sees_traits.then(|| weights(TRAIT_ROWS)),
+            input_weights: LargeSlice::essential(king_buckets.count() * FEATURES * blocks),
+            trait_weights: sees_traits.then(|| LargeSlice::essential(TRAIT_ROWS)),
+            sharpness_weights: Box::new([0; TRAIT_ROWS]),
             input_biases: vec![Block::zeroed(); blocks],
             output_weights: vec![Block::zeroed(); OUTPUT_BUCKETS * 2 * blocks],
             output_biases: [0; OUTPUT_BUCKETS],
@@ -113,6 +114,9 @@ impl Network {
                 _ => read_weights(&mut reader, cast_slice_mut(blocks))?,
             }
         }
+        if version > 2 {
+            read_weights(&mut reader, &mut *network.sharpness_weights)?;
+        }
         reader.finish()?;
         let fits = |weight: &i16| (-MAX_WEIGHT..=MAX_WEIGHT).contains(weight);
         if !cast_slice(&network.output_weights).iter().all(fits) || !network.wdl.is_sane() {
@@ -132,6 +136,7 @@ impl Network {
         for blocks in [&self.output_weights, &self.input_biases, &*self.input_weights, trait_weights] {
             write_weights(&mut body, cast_slice(blocks));
         }
+        write_weights(&mut body, &*self.sharpness_weights);
         FORMAT.seal(&body)
     }
 }

@@ -15,13 +15,13 @@ proptest! {
             lazy.start(cpu, &game[0].0);
             for (ply, (position, mv)) in game.iter().enumerate() {
                 if ply % stride == 0 {
-                    prop_assert_eq!(lazy.evaluate(cpu, position), fresh(position));
+                    prop_assert_eq!(lazy.evaluate(cpu, position).0, fresh(position));
                 }
                 lazy.push(position, *mv);
             }
             for (position, _) in game.iter().rev() {
                 lazy.pop();
-                prop_assert_eq!(lazy.evaluate(cpu, position), fresh(position));
+                prop_assert_eq!(lazy.evaluate(cpu, position).0, fresh(position));
             }
         });
     }
@@ -48,4 +48,18 @@ fn a_network_file_reads_back_and_damage_is_named() {
     assert_eq!(cause(&bytes[..bytes.len() - 9]), "the network is truncated or damaged");
     assert_eq!(cause(b"hello, world"), "not a Scacchia network");
     assert_eq!(cause(b"SCACNNUE\x09\0\0\0"), "the network has format version 9, which needs a newer Scacchia");
+}
+
+/// The fixtures differ only in the weights of sharpness, which the second format lacks.
+#[test]
+fn stored_networks_keep_their_sharpness() {
+    let position = "r1b2rk1/pp3ppp/2n5/q2p2N1/1b1P4/2NQ4/PP3PPP/R3KB1R b KQ -".parse().unwrap();
+    let [second, third] = ["network-v2.nnue", "network-v3.nnue"].map(|name| {
+        let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name);
+        let mut evaluator = Evaluator::new(Network::load(&path).unwrap().into());
+        evaluator.start(crate::cpu::Portable, &position);
+        evaluator.evaluate(crate::cpu::Portable, &position)
+    });
+    assert_eq!(second, (third.0, Sharpness::USUAL));
+    assert_eq!(third.1.excess(), 1);
 }

@@ -90,7 +90,8 @@ fn dangers(us: &Army, them: &Army) -> Trait {
     let outnumbered = them.once & !us.once | them.twice & !us.twice & !us.reach[Pawn];
     let for_minors = outnumbered | them.reach[Pawn];
     let for_rooks = for_minors | them.reach[Knight] | them.reach[Bishop];
-    let shields = shields(us, them);
+    let (diagonal, orthogonal) = (them.men[Bishop] | them.men[Queen], them.men[Rook] | them.men[Queen]);
+    let (_, shields) = attacks::checkers_and_shields(us.king, diagonal, orthogonal, us.all | them.all);
     let pinned = shields & us.officers();
     Trait::BLANK
         .any(us.men[Queen] & (for_rooks | them.reach[Rook]))
@@ -99,19 +100,6 @@ fn dangers(us: &Army, them: &Army) -> Trait {
         .count(us.men[Pawn] & outnumbered, 2)
         .level(usize::from((shields & us.all).any()) + usize::from(pinned.any()) + (pinned & for_rooks).count(), 3)
         .any(shields & them.officers())
-}
-
-/// The men of either side that stand alone between our king and a slider of theirs.
-#[inline(always)]
-fn shields(us: &Army, them: &Army) -> Bitboard {
-    let mut shields = Bitboard::EMPTY;
-    for slider in attacks::diagonals(us.king) & (them.men[Bishop] | them.men[Queen])
-        | attacks::orthogonals(us.king) & (them.men[Rook] | them.men[Queen])
-    {
-        let between = attacks::between(us.king, slider) & (us.all | them.all);
-        shields |= if between.has_several() { Bitboard::EMPTY } else { between };
-    }
-    shields
 }
 
 /// The safe checks that they have, and our king's ways out.

@@ -7,7 +7,7 @@ use super::limits::{Budget, Limits, Signals};
 use super::report::{Observer, Report};
 use super::score::{self, DRAW, MAX_PLY};
 use super::searcher::{Searcher, Workspace};
-use super::skill::Handicap;
+use super::skill::{Blur, Handicap};
 use super::table::Table;
 use super::tablebase::Tablebases;
 use crate::chess::{Game, Move};
@@ -61,6 +61,8 @@ pub struct Engine {
     pub(crate) tablebases: Option<Arc<Tablebases>>,
     /// The most men with which tablebases are probed.
     pub(crate) probe_limit: usize,
+    /// Errors to play with. A change must be followed by [`Self::new_game`], since the table keeps evaluations.
+    pub(crate) blur: Option<Blur>,
     /// The rating to play at, if not at full strength.
     elo: Option<i32>,
     /// Varies weakened play from game to game.
@@ -81,6 +83,7 @@ impl Engine {
             network,
             tablebases: None,
             probe_limit: 7,
+            blur: None,
             elo: None,
             seed: Random::unpredictable().next(),
         }
@@ -173,7 +176,7 @@ impl Engine {
             line_count,
             mate: task.limits.mate.filter(|_| line_count == 1 && handicap.is_none()),
             horizon: handicap.map_or(MAX_PLY, |handicap| handicap.horizon),
-            blur: handicap.map(|handicap| handicap.blur),
+            blur: handicap.map(|handicap| handicap.blur).or(self.blur),
             table: self.table.clone(),
             network: self.network.clone(),
             tablebases,

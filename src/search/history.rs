@@ -89,7 +89,7 @@ pub(super) struct Histories {
     /// By step, victim, and whether the victim was defended.
     captures: [[[Counter; 2]; 6]; Step::COUNT],
     /// By kind of key, slot and side to move.
-    corrections: [[[Counter; 2]; CORRECTION_SLOTS]; 4],
+    corrections: [[[Counter; 2]; CORRECTION_SLOTS]; 6],
 }
 
 impl Histories {
@@ -124,7 +124,7 @@ impl Histories {
         if mv.is_quiet() {
             let step = Step::of(position, mv);
             self.reward_route(Route::of(position, mv), amount);
-            self.reward_reply(recent, step, amount);
+            self.reward_reply(recent, step, amount * tunables::reply_rate() / 64);
             self.by_pawns[position.pawn_key() as usize % PAWN_SLOTS][step.index()].add(amount);
         } else {
             let (step, victim, defended) = capture_slot(position, mv);
@@ -153,7 +153,9 @@ impl Histories {
         let error = |kind: usize| self.corrections[kind][slots[kind]][position.side()].get();
         let weighted = error(0) * tunables::pawn_correction()
             + (error(1) + error(2)) * tunables::piece_correction()
-            + error(3) * tunables::sequence_correction();
+            + error(3) * tunables::sequence_correction()
+            + error(4) * tunables::minor_correction()
+            + error(5) * tunables::threat_correction();
         weighted / LIMIT
     }
 
@@ -166,7 +168,7 @@ impl Histories {
 
     #[inline(always)]
     pub(super) fn correct(&mut self, position: &Position, recent: Recent, error: Score, depth: i32) {
-        let amount = (error * depth * 2).clamp(-LIMIT / 4, LIMIT / 4);
+        let amount = (error * depth * tunables::correction_rate() / 16).clamp(-LIMIT / 4, LIMIT / 4);
         for (table, slot) in self.corrections.iter_mut().zip(correction_slots(position, recent)) {
             table[slot][position.side()].add(amount);
         }
@@ -203,13 +205,16 @@ fn capture_slot(position: &Position, mv: Move) -> (usize, Role, usize) {
 }
 
 #[inline(always)]
-fn correction_slots(position: &Position, recent: Recent) -> [usize; 4] {
-    let sequence = (u32::from(recent[0].0) << 10 | u32::from(recent[1].0)).wrapping_mul(0x9E37_79B1) >> 18;
+fn correction_slots(position: &Position, recent: Recent) -> [usize; 6] {
+    let slot = |bits: u64| (bits.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - CORRECTION_SLOTS.ilog2())) as usize;
+    let minors = position.role(Role::Knight) | position.role(Role::Bishop) | position.role(Role::King);
     [
         position.pawn_key() as usize % CORRECTION_SLOTS,
         position.piece_key(Color::White) as usize % CORRECTION_SLOTS,
         position.piece_key(Color::Black) as usize % CORRECTION_SLOTS,
-        sequence as usize % CORRECTION_SLOTS,
+        slot(u64::from(recent[0].0) << 10 | u64::from(recent[1].0)),
+        slot(minors.0),
+        slot((position.threats() & position.men(position.side())).0),
     ]
 }
 

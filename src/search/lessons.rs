@@ -12,13 +12,13 @@ use arrayvec::ArrayVec;
 pub(super) type Failures = ArrayVec<Move, 32>;
 
 #[inline(always)]
-pub(super) fn reward(depth: i32) -> i32 {
-    (tunables::reward_per_ply() * depth - 50).min(tunables::largest_reward())
+fn reward(depth: i32) -> i32 {
+    (tunables::reward_per_ply() * depth + tunables::reward_base()).min(tunables::largest_reward())
 }
 
 #[inline(always)]
 fn penalty(depth: i32) -> i32 {
-    (tunables::penalty_per_ply() * depth - 50).min(tunables::largest_penalty())
+    (tunables::penalty_per_ply() * depth + tunables::penalty_base()).min(tunables::largest_penalty())
 }
 
 impl<C: Cpu> Searcher<'_, C> {
@@ -31,10 +31,30 @@ impl<C: Cpu> Searcher<'_, C> {
         if node.depth > 2 || !failures.is_empty() || !best_move.is_quiet() {
             self.histories.reward(node.position, node.recent, best_move, reward(depth));
         }
+        let mut amount = penalty(depth);
         for &mv in failures {
             if best_move.is_quiet() || !mv.is_quiet() {
-                self.histories.reward(node.position, node.recent, mv, -penalty(depth));
+                self.histories.reward(node.position, node.recent, mv, -amount);
+                amount -= amount * tunables::penalty_decline() / 256;
             }
+        }
+    }
+
+    /// The table refutes the last move at once, with `refutation`.
+    #[inline(always)]
+    pub(super) fn learn_from_table(&mut self, node: &Node, refutation: Option<Move>) {
+        if let Some(mv) = refutation.filter(|&mv| mv.is_quiet() && node.position.is_legal(mv)) {
+            self.histories.reward(
+                node.position,
+                node.recent,
+                mv,
+                reward(node.depth) * tunables::reward_from_table() / 64,
+            );
+        }
+        let parent = *self.frames.before(node.ply, 1);
+        if parent.route.is_some() && parent.moves_tried <= 3 {
+            let amount = penalty(node.depth + 1) * tunables::penalty_from_table() / 64;
+            self.histories.reward_reply(self.frames.recent(node.ply - 1), parent.step, -amount);
         }
     }
 
@@ -56,7 +76,7 @@ impl<C: Cpu> Searcher<'_, C> {
         {
             let surprise =
                 i32::from(node.expects_cutoff) + i32::from(parent.moves_tried > 6) + i32::from(node.depth > 5);
-            let amount = reward(node.depth) * surprise / 3;
+            let amount = reward(node.depth) * surprise * tunables::reward_per_surprise() / 64;
             self.histories.reward_route(route, amount);
             self.histories.reward_reply(self.frames.recent(node.ply - 1), parent.step, amount);
         }

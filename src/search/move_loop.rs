@@ -3,10 +3,11 @@
 use super::lessons::Failures;
 use super::limits::Stopped;
 use super::node::{Node, NodeKind, PvNode, Request, ScoutNode};
-use super::picker::Picker;
+use super::picker::{Picker, Stage};
+use super::reduction::{Circumstances, reduction};
 use super::score::{self, Bound, DRAW, INFINITY, Score};
 use super::searcher::{Searched, Searcher};
-use super::selectivity::{self, Candidate, PLY, Triage};
+use super::triage::{Triage, triage};
 use super::tunables;
 use crate::chess::{Move, Position};
 use crate::cpu::Cpu;
@@ -15,14 +16,19 @@ use crate::cpu::Cpu;
 /// deeper, and a pruned defence there would become a false label.
 const LAST_EXHAUSTIVE_ITERATION: i32 = 6;
 
-/// The least depth at which a stored move is probed for being singular.
-const FIRST_PROBED_DEPTH: i32 = 6;
-
 pub(super) enum Outcome {
     /// A score that is not to be stored.
     Settled(Score),
     /// There is a best move only if one raised alpha.
     Searched { score: Score, best_move: Option<Move> },
+}
+
+pub(super) struct Candidate {
+    pub(super) mv: Move,
+    /// Its place in the order of the node's moves, from 1.
+    pub(super) number: i32,
+    pub(super) history: i32,
+    pub(super) stage: Stage,
 }
 
 enum Singularity {
@@ -61,7 +67,7 @@ impl<C: Cpu> Searcher<'_, C> {
             number += 1;
             let candidate = Candidate { mv, number, history: self.history_of(node, mv), stage: picker.stage() };
             if may_prune && !score::is_loss(standing.score) {
-                match selectivity::triage(node, &candidate) {
+                match triage(node, &candidate) {
                     Triage::Search => {}
                     Triage::Skip => continue,
                     Triage::SkipQuiets => {
@@ -94,7 +100,12 @@ impl<C: Cpu> Searcher<'_, C> {
             return Ok(Outcome::Settled(score_without_moves(node)));
         }
         self.learn_from(node, standing.best_move, &failures);
-        let score = if N::IS_PV { standing.score } else { temper(node, standing.score) };
+        // The shallower a cutoff, the less of its margin is believed.
+        let score = if N::IS_PV {
+            standing.score
+        } else {
+            score::tempered(standing.score, node.beta, 64 - 64 / (node.depth + 1))
+        };
         Ok(Outcome::Searched { score, best_move: standing.best_move })
     }
 
@@ -113,11 +124,13 @@ impl<C: Cpu> Searcher<'_, C> {
         let Node { stored, depth, ply, .. } = *node;
         let is_trusted = stored.bound.is_at_least() && stored.depth >= depth - 3 && !score::is_decisive(stored.score);
         let may_extend = !N::IS_ROOT && node.excluded.is_none() && ply < 2 * self.root.depth as usize;
-        let Some(hint) = stored.mv.filter(|_| is_trusted && may_extend && depth >= FIRST_PROBED_DEPTH) else {
+        let Some(hint) = stored.mv.filter(|_| is_trusted && may_extend && depth >= tunables::first_probed_depth())
+        else {
             return Ok(Singularity::Extend(i32::from(may_extend && looks_singular(node))));
         };
 
-        let bar = stored.score - depth * tunables::singular_margin() * (1 + i32::from(node.was_pv && !N::IS_PV)) / 16;
+        let margin = depth * tunables::singular_margin() * (1 + i32::from(node.was_pv && !N::IS_PV));
+        let bar = stored.score - margin / 16;
         self.frames.at(ply).excluded = Some(hint);
         let rival =
             self.search::<ScoutNode>(node.position, Request::scout(bar, (depth - 1) / 2, ply, node.expects_cutoff));
@@ -125,8 +138,11 @@ impl<C: Cpu> Searcher<'_, C> {
         let rival = rival?;
 
         Ok(if rival < bar {
-            let is_double = !N::IS_PV && rival < bar - tunables::double_extension_margin();
-            let is_triple = is_double && hint.is_quiet() && rival < bar - tunables::triple_extension_margin();
+            let double_margin =
+                if N::IS_PV { tunables::pv_double_extension_margin() } else { tunables::double_extension_margin() };
+            let is_double = rival < bar - double_margin;
+            let is_triple =
+                is_double && !N::IS_PV && hint.is_quiet() && rival < bar - tunables::triple_extension_margin();
             Singularity::Extend(1 + i32::from(is_double) + i32::from(is_triple))
         } else if !N::IS_PV && rival >= node.beta && !score::is_decisive(rival) {
             Singularity::MultiCut(rival)
@@ -180,10 +196,13 @@ impl<C: Cpu> Searcher<'_, C> {
         standing: Standing,
     ) -> Result<(Score, i32), Stopped> {
         let (ply, alpha) = (node.ply, standing.alpha);
-        let child_cutoffs = self.frames.at(ply + 1).cutoffs;
-        let (gives_check, has_rival) = (child.is_check(), standing.best_move.is_some());
-        let reduction = selectivity::reduction(node, candidate, N::IS_PV, gives_check, child_cutoffs, has_rival) / PLY;
-        let reduced = (depth - reduction).min(depth + i32::from(N::IS_PV)).max(1);
+        let circumstances = Circumstances {
+            is_pv: N::IS_PV,
+            gives_check: child.is_check(),
+            child_cutoffs: self.frames.at(ply + 1).cutoffs,
+            has_rival: standing.best_move.is_some(),
+        };
+        let reduced = (depth - reduction(node, candidate, circumstances)).min(depth + i32::from(N::IS_PV)).max(1);
         self.frames.at(ply).reduction = depth - reduced;
         let mut score = -self.search::<ScoutNode>(child, Request::scout(-alpha, reduced, ply + 1, true))?;
         self.frames.at(ply).reduction = 0;
@@ -191,7 +210,7 @@ impl<C: Cpu> Searcher<'_, C> {
             return Ok((score, depth));
         }
         let is_far_ahead = score > standing.score + tunables::deeper_margin() + 2 * depth;
-        let earned = depth + i32::from(is_far_ahead) - i32::from(score < standing.score + 8);
+        let earned = depth + i32::from(is_far_ahead) - i32::from(score < standing.score + tunables::shallower_margin());
         if earned > reduced {
             score = -self.search::<ScoutNode>(child, Request::scout(-alpha, earned, ply + 1, !node.expects_cutoff))?;
             self.learn_from_second_look(node, candidate.mv, score > alpha);
@@ -200,19 +219,10 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 }
 
-/// The shallower a cutoff, the less of its margin is believed.
-#[inline(always)]
-fn temper(node: &Node, score: Score) -> Score {
-    if score <= node.beta || score::is_decisive(score) || score::is_decisive(node.beta) {
-        return score;
-    }
-    node.beta + (score - node.beta) * node.depth / (node.depth + 1)
-}
-
 /// Too near the leaves for a probe, a stored move that beat a poor evaluation is taken to be the only good one.
 #[inline(always)]
 fn looks_singular(node: &Node) -> bool {
-    node.depth < FIRST_PROBED_DEPTH
+    node.depth < tunables::first_probed_depth()
         && node.expects_cutoff
         && node.stored.bound == Bound::Lower
         && !node.position.is_check()

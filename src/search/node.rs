@@ -155,16 +155,15 @@ impl<C: Cpu> Searcher<'_, C> {
 
     #[inline(always)]
     fn table_cutoff(&mut self, node: &Node) -> Option<Score> {
-        let Entry { mv, score, depth, bound, .. } = node.stored;
-        let fails_high = score >= node.beta;
-        if depth < node.depth + i32::from(fails_high && !node.expects_cutoff)
-            || !bound.settles(score, node.beta)
+        let Entry { mv, score, bound, .. } = node.stored;
+        if !bound.settles(score, node.beta)
+            || !is_deep_enough(node)
             || node.stored.may_miss_the_clock(node.position.plies_to_draw(), node.ply)
         {
             return None;
         }
-        if let Some(mv) = mv.filter(|&mv| fails_high && mv.is_quiet() && node.position.is_legal(mv)) {
-            self.histories.reward(node.position, node.recent, mv, super::lessons::reward(node.depth) / 2);
+        if score >= node.beta {
+            self.learn_from_table(node, mv);
         }
         Some(score)
     }
@@ -192,19 +191,11 @@ impl<C: Cpu> Searcher<'_, C> {
             self.frames.at(ply).eval = None;
             return;
         }
-        let raw_eval = match node.stored.raw_eval {
-            Some(raw_eval) => raw_eval,
-            None => {
-                let raw_eval = self.raw_eval(position);
-                self.table.store(
-                    position.key(),
-                    ply,
-                    Entry { raw_eval: Some(raw_eval), was_pv: node.was_pv, ..<Entry>::NONE },
-                );
-                raw_eval
-            }
-        };
-        node.stored.raw_eval = Some(raw_eval);
+        let is_new = node.stored.raw_eval.is_none();
+        let raw_eval = self.fill_eval(position, &mut node.stored);
+        if is_new {
+            self.table.store(position.key(), ply, Entry { was_pv: node.was_pv, ..node.stored });
+        }
         (node.eval, node.correction) = self.corrected_eval(position, ply, raw_eval);
         self.frames.at(ply).eval = Some(node.eval);
         let earlier_eval = self.frames.before(ply, 2).eval.or(self.frames.before(ply, 4).eval);
@@ -221,12 +212,13 @@ impl<C: Cpu> Searcher<'_, C> {
         let Some(parent_eval) = parent.eval else { return };
         let their_gain = -node.eval - parent_eval;
         if let Some(route) = parent.route {
-            self.histories.reward_route(route, (their_gain * tunables::swing_reward()).clamp(-600, 800));
+            let (least, most) = (-tunables::largest_swing_penalty(), tunables::largest_swing_reward());
+            self.histories.reward_route(route, (their_gain * tunables::swing_reward()).clamp(least, most));
         }
-        if parent.reduction >= 3 && their_gain > 0 {
+        let gain_for_depth = if parent.reduction >= 3 { 0 } else { tunables::hindsight_gain() };
+        if parent.reduction >= 1 && their_gain > gain_for_depth {
             node.depth += 1;
-        } else if !node.was_pv && parent.reduction >= 1 && node.depth >= 2 && -their_gain > tunables::hindsight_margin()
-        {
+        } else if !node.was_pv && parent.reduction >= 1 && node.depth >= 2 && -their_gain > tunables::hindsight_loss() {
             node.depth -= 1;
         }
     }
@@ -247,10 +239,28 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 }
 
+/// Whether the stored score was searched deeply enough to be believed. A wide lead makes up for a few plies.
+#[inline(always)]
+fn is_deep_enough(node: &Node) -> bool {
+    let Entry { score, depth, sharpness, .. } = node.stored;
+    let missing_plies = node.depth + i32::from(score >= node.beta && !node.expects_cutoff) - depth;
+    let lead = tunables::stored_lead_base() + tunables::stored_lead_per_ply() * missing_plies;
+    missing_plies <= 0
+        || (missing_plies <= 3
+            && depth > 0
+            && score > node.beta + sharpness.scale(lead, tunables::stored_lead_sharpness())
+            && !score::is_decisive(score)
+            && !score::is_decisive(node.beta))
+}
+
 /// A node that should matter but has no stored move is new, and a shallower search will find it one.
 #[inline(always)]
 fn reduce_without_hint<N: NodeKind>(node: &mut Node) {
-    if !N::IS_ROOT && (N::IS_PV || node.expects_cutoff) && node.depth >= 4 && node.stored.mv.is_none() {
+    if !N::IS_ROOT
+        && (N::IS_PV || node.expects_cutoff)
+        && node.depth >= tunables::first_hintless_depth()
+        && node.stored.mv.is_none()
+    {
         node.depth -= 1;
     }
 }

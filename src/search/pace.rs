@@ -1,6 +1,7 @@
 //! How much of the clock a position deserves, judged by how its iterations have gone.
 
 use super::score::{self, Score};
+use super::tunables;
 
 pub(super) struct Pace<M> {
     best_move: Option<M>,
@@ -29,9 +30,10 @@ impl<M: Copy + PartialEq> Pace<M> {
         if depth < 5 {
             return 1.0;
         }
-        let rivalry = 2.1 - 1.55 * share.min(1.0);
-        let unrest = 1.25 - 0.05 * f64::from(self.streak.min(8));
-        let worry = (1.0 + 0.012 * f64::from(drop)).clamp(0.85, 1.5);
+        let hundredths = |value: i32| f64::from(value) / 100.0;
+        let rivalry = 1.0 + hundredths(tunables::time_for_rivalry()) * (0.7 - share.min(1.0));
+        let unrest = 1.0 + hundredths(tunables::time_for_unrest()) * (0.6 - f64::from(self.streak.min(8)) / 8.0);
+        let worry = (1.0 + hundredths(tunables::time_for_worry()) * hundredths(drop)).clamp(0.8, 1.6);
         rivalry * unrest * worry
     }
 }

@@ -2,6 +2,7 @@
 
 use super::history::{Histories, Recent};
 use super::ranking::Ranking;
+use super::tunables;
 use crate::chess::{Move, MoveList, Position};
 use crate::cpu::Cpu;
 
@@ -81,7 +82,12 @@ impl Picker {
         }
         if self.stage == Stage::GoodNoisy {
             while let Some((mv, rank)) = self.ranking.take_best(self.hint) {
-                if !self.defers_losses || position.exchange_yields(mv, -rank / 48) {
+                if !self.defers_losses
+                    || position.exchange_yields(
+                        mv,
+                        -rank * tunables::good_capture_slack() / 1024 + tunables::good_capture_base(),
+                    )
+                {
                     return Some(mv);
                 }
                 self.deferred.push(mv);

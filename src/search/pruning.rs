@@ -4,10 +4,11 @@ use super::history::Step;
 use super::limits::Stopped;
 use super::node::{Node, Request, ScoutNode};
 use super::picker::Picker;
+use super::reduction::PLY;
 use super::score::{self, Bound, Score};
 use super::searcher::Searcher;
 use super::table::Entry;
-use super::tunables;
+use super::tunables::{self, when};
 use crate::cpu::{Cpu, featured};
 
 /// Some score, if the node is settled.
@@ -40,7 +41,9 @@ impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
     fn razor(&mut self, node: &Node, estimate: Score) -> Verdict {
         let margin = tunables::razor_base() + tunables::razor_per_square_ply() * node.depth * node.depth;
-        if estimate + margin >= node.alpha || node.alpha > 2000 {
+        if estimate + node.stored.sharpness.scale(margin, tunables::razor_sharpness()) >= node.alpha
+            || node.alpha > 2000
+        {
             return Ok(None);
         }
         self.quiesce::<ScoutNode>(node.position, node.alpha, node.beta, node.ply).map(Some)
@@ -50,7 +53,9 @@ impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
     fn null_move(&mut self, node: &Node, estimate: Score) -> Verdict {
         let Node { position, beta, depth, ply, .. } = *node;
-        let needed_lead = tunables::pass_lead() - tunables::pass_lead_per_ply() * depth;
+        let needed_lead = tunables::pass_lead()
+            - tunables::pass_lead_per_ply() * depth
+            - when(node.is_improving, tunables::pass_lead_when_improving());
         if !node.expects_cutoff
             || depth < 3
             || estimate < beta
@@ -61,7 +66,9 @@ impl<C: Cpu> Searcher<'_, C> {
         {
             return Ok(None);
         }
-        let reduced = depth - 4 - depth / 3 - ((estimate - beta) / tunables::pass_lead_per_reduction()).min(3);
+        let for_lead = ((estimate - beta) * tunables::pass_reduction_for_lead()).min(3 * PLY);
+        let reduced =
+            depth - (tunables::pass_reduction() + tunables::pass_reduction_per_ply() * depth + for_lead) / PLY;
         let request = Request::scout(1 - beta, reduced, ply + 1, false);
         let score = -self.with_pass(position, ply, |searcher, passed| searcher.search::<ScoutNode>(passed, request))?;
         if score < beta {
@@ -82,7 +89,8 @@ impl<C: Cpu> Searcher<'_, C> {
     /// A capture that beats beta by a margin in a shallow search will very likely beat it in a deep one.
     #[inline(always)]
     fn probcut(&mut self, node: &Node) -> Verdict {
-        let target = node.beta + tunables::probcut_margin() - 50 * Score::from(node.is_improving);
+        let margin = tunables::probcut_margin() - when(node.is_improving, 50);
+        let target = node.beta + node.stored.sharpness.scale(margin, tunables::probcut_sharpness());
         let is_known_to_fail = node.stored.bound != Bound::Unknown && node.stored.score < target;
         if node.depth <= PROBCUT_REDUCTION || is_known_to_fail || score::is_decisive(target) {
             return Ok(None);
@@ -116,8 +124,12 @@ impl<C: Cpu> Searcher<'_, C> {
 /// Far above beta, the opponent will not catch up in the plies that are left.
 #[inline(always)]
 fn static_cutoff(node: &Node, estimate: Score) -> Option<Score> {
-    let margin = tunables::static_lead_per_ply() * node.depth
-        - tunables::static_lead_when_improving() * Score::from(node.is_improving)
-        + node.correction.abs() / 2;
-    (!node.was_pv && node.depth <= 10 && estimate - margin.max(15) >= node.beta).then(|| (estimate + node.beta) / 2)
+    let usual_margin = tunables::static_lead_per_ply() * node.depth
+        - when(node.is_improving, tunables::static_lead_when_improving())
+        - when(node.expects_cutoff, tunables::static_lead_at_cut_node());
+    let margin =
+        node.stored.sharpness.scale(usual_margin.max(tunables::least_static_lead()), tunables::static_lead_sharpness())
+            + node.correction.abs() * tunables::static_lead_for_correction() / 64;
+    (!node.was_pv && node.depth <= 10 && estimate - margin >= node.beta)
+        .then(|| score::tempered(estimate, node.beta, tunables::static_trust()))
 }

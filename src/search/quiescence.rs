@@ -10,9 +10,6 @@ use super::tunables;
 use crate::chess::{Move, Position, Role};
 use crate::cpu::{Cpu, featured};
 
-/// Captures beyond this many are searched only if they give check.
-const CAPTURES_TRIED: i32 = 3;
-
 impl<C: Cpu> Searcher<'_, C> {
     pub(super) fn quiesce<N: NodeKind>(
         &mut self,
@@ -45,10 +42,9 @@ impl<C: Cpu> Searcher<'_, C> {
                 if entry.depth < 0 {
                     self.table.store(position.key(), ply, entry);
                 }
-                return Ok(soften(standing, beta));
+                return Ok(score::tempered(standing, beta, tunables::quiescence_trust()));
             }
-            let hint = entry.mv.filter(|&mv| position.is_legal(mv));
-            let (score, mv) = self.search_captures::<N>(position, hint, standing, (alpha, beta), ply)?;
+            let (score, mv) = self.search_captures::<N>(position, &entry, standing, (alpha, beta), ply)?;
             let bound = if score >= beta { Bound::Lower } else { Bound::Upper };
             self.table.store(position.key(), ply, Entry { mv, score, depth: 0, bound, ..entry });
             Ok(score)
@@ -61,11 +57,7 @@ impl<C: Cpu> Searcher<'_, C> {
         if position.is_check() {
             return score::mated_in(ply);
         }
-        let raw_eval = match entry.raw_eval {
-            Some(raw_eval) => raw_eval,
-            None => self.raw_eval(position),
-        };
-        entry.raw_eval = Some(raw_eval);
+        let raw_eval = self.fill_eval(position, entry);
         entry.refine(self.corrected_eval(position, ply, raw_eval).0)
     }
 
@@ -73,17 +65,18 @@ impl<C: Cpu> Searcher<'_, C> {
     fn search_captures<N: NodeKind>(
         &mut self,
         position: &Position,
-        hint: Option<Move>,
+        entry: &Entry,
         standing: Score,
         (alpha, beta): (Score, Score),
         ply: usize,
     ) -> Result<(Score, Option<Move>), Stopped> {
         let (mut alpha, mut best, mut best_move) = (alpha.max(standing), standing, None);
-        let mut picker = Picker::forcing(position, hint);
+        let mut picker = Picker::forcing(position, entry.mv.filter(|&mv| position.is_legal(mv)));
+        let hope = standing + entry.sharpness.scale(tunables::quiescence_futility(), tunables::quiescence_sharpness());
         let (recent, mut tried) = (self.frames.recent(ply), 0);
         let may_prune = !(N::IS_PV && position.is_check());
         while let Some(mv) = picker.next(self.cpu, position, self.histories, recent) {
-            if may_prune && !score::is_loss(best) && !is_promising(position, mv, alpha - standing, tried) {
+            if may_prune && !score::is_loss(best) && !is_promising(position, mv, alpha - hope, tried) {
                 continue;
             }
             tried += 1;
@@ -97,7 +90,7 @@ impl<C: Cpu> Searcher<'_, C> {
                     self.lines.extend(ply, mv);
                 }
                 if score >= beta {
-                    return Ok((soften(score, beta), best_move));
+                    return Ok((score::tempered(score, beta, tunables::quiescence_trust()), best_move));
                 }
             }
             if may_prune && !score::is_loss(best) {
@@ -108,24 +101,18 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 }
 
-/// Whether a capture could make up the `deficit` between standing pat and alpha.
+/// Whether a capture could make up the `deficit` between the best that a quiet move could do and alpha.
 #[inline(always)]
 fn is_promising(position: &Position, mv: Move, deficit: Score, tried: i32) -> bool {
     let mut needed = -tunables::quiescence_loss();
     // A bare king's capture can turn a sure loss into a draw, whatever it takes.
     let is_ordinary = mv.promotion() != Some(Role::Queen) && position.men(position.side()).has_several();
     if is_ordinary && !position.is_check() && !position.gives_direct_check(mv) {
-        if tried >= CAPTURES_TRIED {
+        if tried >= tunables::captures_tried() {
             return false;
         }
         // The evaluation's pawn is worth more than the exchange's, so only half of the deficit is asked for.
-        needed = needed.max((deficit - tunables::quiescence_futility()) / 2);
+        needed = needed.max(deficit * tunables::deficit_share() / 64);
     }
     position.exchange_yields(mv, needed)
-}
-
-/// A cutoff this shallow overstates its margin.
-#[inline(always)]
-fn soften(score: Score, beta: Score) -> Score {
-    if score::is_decisive(score) || score::is_decisive(beta) { score } else { (score + beta + 1) >> 1 }
 }

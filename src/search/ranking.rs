@@ -35,7 +35,7 @@ impl Ranking {
         featured!(cpu, {
             let (checks, dangers) = (checking_squares(position), dangerous_squares(position));
             let records = histories.quiet_records(position, recent);
-            self.list::<QUIET>(position, QuietJudge { records, checks, dangers });
+            self.list::<QUIET>(position, QuietJudge { records, checks, dangers, offence: offensive_squares(position) });
         });
     }
 
@@ -82,7 +82,7 @@ impl Judge for NoisyJudge<'_> {
     fn rank(&self, _: Piece, mv: Move) -> i32 {
         let promotion = mv.promotion().map_or(0, |role| if role == Role::Queen { 800 } else { -2000 });
         let gain = self.position.victim(mv).map_or(0, Role::value) + promotion;
-        gain * 12 + self.histories.noisy(self.position, mv) / 2
+        gain * tunables::gain_priority() + self.histories.noisy(self.position, mv) / 2
     }
 }
 
@@ -90,6 +90,7 @@ struct QuietJudge<'a> {
     records: QuietRecords<'a>,
     checks: [Bitboard; 6],
     dangers: [Bitboard; 6],
+    offence: [Bitboard; 6],
 }
 
 impl Judge for QuietJudge<'_> {
@@ -99,6 +100,7 @@ impl Judge for QuietJudge<'_> {
         let escape = i32::from(self.dangers[role].has(mv.from())) - i32::from(self.dangers[role].has(mv.to()));
         self.records.rank(piece, mv)
             + i32::from(self.checks[role].has(mv.to())) * tunables::check_priority()
+            + i32::from(self.offence[role].has(mv.to())) * tunables::offence_priority()
             + escape * ((3 + role.index() as i32) * tunables::escape_priority() / 4)
     }
 }
@@ -143,6 +145,20 @@ fn checking_squares(position: &Position) -> [Bitboard; 6] {
     let (diagonal, orthogonal) = (attacks::bishop(king, occupied) & safe, attacks::rook(king, occupied) & safe);
     let pawn = attacks::pawn(them, king);
     [pawn, attacks::knight(king) & safe, diagonal, orthogonal, diagonal | orthogonal, Bitboard::EMPTY]
+}
+
+/// For each role, the safe squares from which it would attack a dearer man.
+#[inline(always)]
+fn offensive_squares(position: &Position) -> [Bitboard; 6] {
+    let (them, safe) = (!position.side(), !position.threats());
+    let majors = position.orthogonal_sliders() & position.men(them);
+    let (pawn, knight) = (attacks::pawns(them, position.officers(them)), attacks::knights(majors));
+    let (mut diagonal, mut orthogonal) = (Bitboard::EMPTY, Bitboard::EMPTY);
+    if let Some(queen) = position.pieces(them, Role::Queen).into_iter().next() {
+        (diagonal, orthogonal) =
+            (attacks::bishop(queen, position.occupied()), attacks::rook(queen, position.occupied()));
+    }
+    [pawn & safe, knight & safe, diagonal & safe, orthogonal & safe, Bitboard::EMPTY, Bitboard::EMPTY]
 }
 
 /// For each role, the squares that a cheaper man attacks. For a queen any attacker counts.

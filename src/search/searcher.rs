@@ -6,12 +6,12 @@ use super::limits::{Budget, Stopped};
 use super::mate::Prover;
 use super::root::{Lines, Root};
 use super::score::{self, DRAW, MAX_PLY, Score};
-use super::table::Table;
-use super::{endgame, skill};
+use super::table::{Entry, Table};
+use super::{endgame, skill, tunables};
 use crate::chess::{FIFTY_MOVES, Move, Position};
 use crate::cpu::Cpu;
 use crate::memory::LargeSlice;
-use crate::nnue::{Evaluator, Network};
+use crate::nnue::{Evaluator, Network, Sharpness};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -22,6 +22,7 @@ pub(super) type Searched = Result<Score, Stopped>;
 pub(super) struct Frame {
     /// None in check.
     pub(super) eval: Option<Score>,
+
     /// The move being searched: none for a pass.
     pub(super) step: Step,
     /// That move's route, if it is quiet.
@@ -207,15 +208,21 @@ impl<'a, C: Cpu> Searcher<'a, C> {
             return Some(DRAW);
         }
         if ply >= self.job.horizon {
-            return Some(if position.is_checkmate() { score::mated_in(ply) } else { self.raw_eval(position) });
+            return Some(if position.is_checkmate() { score::mated_in(ply) } else { self.raw_eval(position).0 });
         }
         None
+    }
+
+    /// How far back a repetition can lie: not beyond a capture, a pawn's move or a pass.
+    #[inline(always)]
+    fn reversible_plies(&self, position: &Position) -> usize {
+        usize::from(position.halfmove_clock()).min(self.keys.len() - self.first_repeatable)
     }
 
     /// A position from inside the search counts on its first return, since the same moves would bring it back again.
     #[inline(always)]
     fn is_repetition(&self, position: &Position, ply: usize) -> bool {
-        let reach = usize::from(position.halfmove_clock()).min(self.keys.len() - self.first_repeatable);
+        let reach = self.reversible_plies(position);
         let (mut distance, mut seen) = (4, false);
         while distance <= reach {
             if self.keys[self.keys.len() - distance] == position.key() {
@@ -232,9 +239,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     /// Whether the mover could return to a position from inside the search, and so has at least a draw.
     #[inline(always)]
     pub(super) fn can_repeat(&self, position: &Position, ply: usize) -> bool {
-        let reach = usize::from(position.halfmove_clock())
-            .min(self.keys.len() - self.first_repeatable)
-            .min(ply.saturating_sub(1));
+        let reach = self.reversible_plies(position).min(ply.saturating_sub(1));
         let mut distance = 3;
         while distance <= reach {
             if position.is_one_move_from(self.keys[self.keys.len() - distance]) {
@@ -247,15 +252,27 @@ impl<'a, C: Cpu> Searcher<'a, C> {
 
     /// The evaluation as far as it depends on the position's key alone, so that the table can keep it.
     #[inline(always)]
-    pub(super) fn raw_eval(&mut self, position: &Position) -> Score {
-        let eval = match endgame::evaluate(position) {
-            Some(eval) => eval,
+    fn raw_eval(&mut self, position: &Position) -> (Score, Sharpness) {
+        let (eval, sharpness) = match endgame::evaluate(position) {
+            Some(eval) => (eval, Sharpness::USUAL),
             None => self.evaluator.evaluate(self.cpu, position),
         };
-        self.job.blur.map_or(eval, |blur| eval + skill::misjudgement(blur, position))
+        (eval + self.job.blur.map_or(0, |blur| skill::misjudgement(blur, position)), sharpness)
     }
 
-    /// The evaluation, fading as the fifty-move rule nears, and the correction that is part of it.
+    /// The entry's evaluation, which is filled in if it has none.
+    #[inline(always)]
+    pub(super) fn fill_eval(&mut self, position: &Position, entry: &mut Entry) -> Score {
+        let raw_eval;
+        (raw_eval, entry.sharpness) = match entry.raw_eval {
+            Some(raw_eval) => (raw_eval, entry.sharpness),
+            None => self.raw_eval(position),
+        };
+        *entry.raw_eval.insert(raw_eval)
+    }
+
+    /// The evaluation, and the correction that is part of it. A lead counts for more on a full board, and fades as the
+    /// fifty-move rule nears.
     #[inline(always)]
     pub(super) fn corrected_eval(&self, position: &Position, ply: usize, raw_eval: Score) -> (Score, Score) {
         // A known ending needs no correction, and its small gradients would drown in one.
@@ -263,6 +280,8 @@ impl<'a, C: Cpu> Searcher<'a, C> {
             return (raw_eval, 0);
         }
         let correction = self.histories.correction(position, self.frames.recent(ply));
-        (raw_eval * (256 - Score::from(position.halfmove_clock().min(FIFTY_MOVES))) / 256 + correction, correction)
+        let fading = Score::from(position.halfmove_clock().min(FIFTY_MOVES)) * tunables::fading_per_ply() / 4;
+        let weight = 1024 + (position.occupied().count() as Score - 20) * tunables::weight_per_man() - fading;
+        (raw_eval * weight / 1024 + tunables::tempo() + correction, correction)
     }
 }

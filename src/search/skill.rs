@@ -19,9 +19,9 @@ const LADDER: [(i32, f64, f64, f64); 6] = [
 
 /// Errors of evaluation that stay the same throughout a game.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Blur {
-    size: Score,
-    seed: u64,
+pub(crate) struct Blur {
+    pub(crate) size: Score,
+    pub(crate) seed: u64,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -7,10 +7,12 @@ use super::score::{self, Bound, Score};
 use crate::chess::Move;
 use crate::cpu::prefetch;
 use crate::memory::{LargeSlice, OutOfMemory};
+use crate::nnue::Sharpness;
 use bytemuck::Zeroable;
-use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
 const WAYS: usize = 3;
+const TAG_BITS: usize = 16 + Sharpness::BITS as usize;
 const AGES: u8 = 32;
 const NO_EVAL: i16 = i16::MIN;
 /// Added to a stored depth, so that only an empty slot has zero.
@@ -40,6 +42,7 @@ pub(crate) struct Entry<M = Move> {
     pub(crate) score: Score,
     /// The evaluation before any correction.
     pub(crate) raw_eval: Option<Score>,
+    pub(crate) sharpness: Sharpness,
     pub(crate) depth: i32,
     pub(crate) bound: Bound,
     /// Whether the position has been on a principal variation.
@@ -48,8 +51,15 @@ pub(crate) struct Entry<M = Move> {
 
 impl<M> Entry<M> {
     /// What a probe gives for an unknown position.
-    pub(crate) const NONE: Self =
-        Self { mv: None, score: 0, raw_eval: None, depth: -1, bound: Bound::Unknown, was_pv: false };
+    pub(crate) const NONE: Self = Self {
+        mv: None,
+        score: 0,
+        raw_eval: None,
+        sharpness: Sharpness::USUAL,
+        depth: -1,
+        bound: Bound::Unknown,
+        was_pv: false,
+    };
 
     /// The stored score where it is known to be nearer the truth than `eval`.
     #[inline(always)]
@@ -83,12 +93,13 @@ impl Packed {
     }
 
     #[inline(always)]
-    fn unpack<M: Packable>(self, ply: usize) -> Entry<M> {
+    fn unpack<M: Packable>(self, sharpness: Sharpness, ply: usize) -> Entry<M> {
         let raw_eval = (self.0 >> 32) as i16;
         Entry {
             mv: self.mv(),
             score: score::seen_from_root(Score::from((self.0 >> 16) as i16), ply),
             raw_eval: (raw_eval != NO_EVAL).then_some(Score::from(raw_eval)),
+            sharpness,
             depth: self.depth(),
             bound: Bound::from_bits((self.0 >> 56) as u8),
             was_pv: self.0 >> 58 & 1 != 0,
@@ -116,7 +127,8 @@ impl Packed {
 #[repr(C, align(32))]
 struct Cluster {
     entries: [AtomicU64; WAYS],
-    checks: [AtomicU16; WAYS],
+    /// For each entry: sixteen bits of its key, and above them its sharpness.
+    tags: AtomicU64,
 }
 
 impl Cluster {
@@ -126,8 +138,17 @@ impl Cluster {
     }
 
     #[inline(always)]
-    fn find(&self, key: u64) -> Option<usize> {
-        (0..WAYS).find(|&way| self.checks[way].load(Relaxed) == key as u16)
+    fn find(&self, key: u64) -> Option<(usize, Sharpness)> {
+        let tags = self.tags.load(Relaxed);
+        let way = (0..WAYS).find(|&way| (tags >> (way * TAG_BITS)) as u16 == key as u16)?;
+        Some((way, Sharpness::from_bits((tags >> (way * TAG_BITS + 16)) as u8)))
+    }
+
+    #[inline(always)]
+    fn tag(&self, way: usize, key: u64, sharpness: Sharpness) {
+        let (tag, shift) = (key & 0xFFFF | u64::from(sharpness.bits()) << 16, way * TAG_BITS);
+        let others = self.tags.load(Relaxed) & !(((1 << TAG_BITS) - 1) << shift);
+        self.tags.store(others | tag << shift, Relaxed);
     }
 }
 
@@ -145,7 +166,7 @@ impl Table {
     pub(crate) fn clear(&self) {
         for cluster in self.clusters.iter() {
             cluster.entries.iter().for_each(|entry| entry.store(0, Relaxed));
-            cluster.checks.iter().for_each(|check| check.store(0, Relaxed));
+            cluster.tags.store(0, Relaxed);
         }
         self.age.store(0, Relaxed);
     }
@@ -175,8 +196,8 @@ impl Table {
     #[inline(always)]
     pub(crate) fn probe<M: Packable>(&self, key: u64, ply: usize) -> Entry<M> {
         let cluster = self.cluster(key);
-        match cluster.find(key).map(|way| cluster.entry(way)) {
-            Some(packed) if packed.0 != 0 => packed.unpack(ply),
+        match cluster.find(key).map(|(way, sharpness)| (cluster.entry(way), sharpness)) {
+            Some((packed, sharpness)) if packed.0 != 0 => packed.unpack(sharpness, ply),
             _ => Entry::NONE,
         }
     }
@@ -184,7 +205,7 @@ impl Table {
     #[inline(always)]
     pub(crate) fn store<M: Packable>(&self, key: u64, ply: usize, mut entry: Entry<M>) {
         let (cluster, age) = (self.cluster(key), self.age.load(Relaxed));
-        let way = if let Some(way) = cluster.find(key) {
+        let way = if let Some((way, _)) = cluster.find(key) {
             let old = cluster.entry(way);
             entry.mv = entry.mv.or(old.mv());
             let is_outranked = entry.depth + 4 + 2 * i32::from(entry.was_pv) <= old.depth();
@@ -199,7 +220,7 @@ impl Table {
             (worth(0).min(worth(1)).min(worth(2)) & 3) as usize % WAYS
         };
         cluster.entries[way].store(Packed::new(entry, ply, age).0, Relaxed);
-        cluster.checks[way].store(key as u16, Relaxed);
+        cluster.tag(way, key, entry.sharpness);
     }
 }
 
@@ -208,7 +229,7 @@ mod tests {
     use super::*;
 
     const ENTRY: Entry =
-        Entry { mv: None, score: -77, raw_eval: Some(-5), depth: 9, bound: Bound::Upper, was_pv: true };
+        Entry { mv: None, score: -77, raw_eval: Some(-5), depth: 9, bound: Bound::Upper, was_pv: true, ..Entry::NONE };
 
     #[test]
     fn an_entry_comes_back_whole_and_keeps_its_move() {
@@ -219,6 +240,15 @@ mod tests {
         assert_eq!(table.probe::<Move>(43, 3), Entry::NONE);
         table.clear();
         assert_eq!(table.probe::<Move>(42, 3), Entry::NONE);
+    }
+
+    #[test]
+    fn neighbours_keep_their_own_sharpness() {
+        let (table, ways) = (Table::new(0).unwrap(), [(0xFFFF, 31), (1, 0), (0x8000, 21)]);
+        for (key, bits) in ways {
+            table.store(key, 0, Entry { sharpness: Sharpness::from_bits(bits), ..ENTRY });
+        }
+        assert_eq!(ways.map(|(key, _)| (key, table.probe::<Move>(key, 0).sharpness.bits())), ways);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! The search's constants. Under the `tune` feature each is a UCI option.
 //!
-//! Margins are in units of evaluation, and reductions in 1024ths of a ply.
+//! Margins are in units of evaluation, and reductions in 1024ths of a ply. A margin's `sharpness` is the percentage
+//! of it that follows the position's expected error, and a `trust` is in 64ths.
 
 macro_rules! tunables {
     ($($(#[$doc:meta])* $name:ident = $default:literal, $range:expr;)*) => {
@@ -37,72 +38,160 @@ pub(crate) struct Tunable {
     pub(crate) value: std::sync::atomic::AtomicI32,
 }
 
+/// An amount that counts only under a condition.
+#[inline(always)]
+pub(super) fn when(condition: bool, amount: i32) -> i32 {
+    i32::from(condition) * amount
+}
+
 tunables! {
     /// Half the width of the first window at the root.
-    aspiration_window = 14, 5..=50;
+    aspiration_window = 14, 5..=35;
 
-    /// The lead, for each ply of depth, at which a node is taken to fail high.
-    static_lead_per_ply = 70, 30..=160;
-    static_lead_when_improving = 60, 0..=140;
-    /// The deficit at which only captures are searched.
-    razor_base = 280, 100..=600;
-    razor_per_square_ply = 220, 80..=500;
-    /// The lead that a pass needs. Each ply of depth takes some off.
-    pass_lead = 140, 0..=300;
-    pass_lead_per_ply = 15, 0..=40;
-    /// The lead that takes one more ply off the search after a pass.
-    pass_lead_per_reduction = 200, 80..=400;
-    probcut_margin = 220, 100..=400;
-    /// The gain in evaluation, over one move, at which its reduction was too small.
-    hindsight_margin = 80, 0..=250;
+    /// With an increment, an ordinary move gets one of this many shares of the clock.
+    clock_shares = 27, 16..=38;
+    /// Percentages of that time: for the nodes spent on other moves, for a new best move, and for a fall of 100.
+    time_for_rivalry = 191, 60..=300;
+    time_for_unrest = 19, 0..=90;
+    time_for_worry = 134, 0..=400;
 
-    futility_base = 100, 20..=300;
-    futility_per_ply = 100, 40..=200;
-    noisy_futility_per_ply = 120, 50..=250;
-    history_floor_per_ply = 4000, 1000..=10000;
-    quiet_loss_per_square_ply = 20, 5..=60;
-    noisy_loss_per_ply = 95, 40..=180;
-    quiescence_futility = 150, 50..=350;
-    quiescence_loss = 30, 0..=150;
-
-    /// In sixteenths, for each ply of depth.
-    singular_margin = 16, 6..=48;
-    shallow_singular_margin = 25, 0..=80;
-    double_extension_margin = 14, 0..=60;
-    triple_extension_margin = 80, 20..=200;
-
-    reduction_base = 900, 0..=1800;
-    /// Multiplies the logarithms of depth and move number.
-    reduction_slope = 420, 250..=700;
-    reduction_for_noisy = 1100, 0..=2200;
-    reduction_for_pv = 700, 0..=2000;
-    reduction_for_former_pv = 800, 0..=2000;
-    /// Once a move has raised alpha.
-    reduction_for_rival = 500, 0..=1500;
-    reduction_for_failed_pv = 600, 0..=1500;
-    reduction_for_deep_pv = 600, 0..=1500;
-    reduction_for_cut_node = 1400, 0..=2500;
-    reduction_for_worsening = 600, 0..=1600;
-    reduction_for_check = 900, 0..=2000;
-    reduction_for_noisy_hint = 700, 0..=1800;
-    reduction_for_cutoffs = 800, 0..=1800;
-    /// For 1024 points of history.
-    reduction_for_history = 100, 30..=250;
-    reduction_for_correction = 4, 0..=12;
-    /// The gain over the best score at which a reduced move is searched again a ply deeper.
-    deeper_margin = 45, 10..=120;
-
-    reward_per_ply = 170, 60..=400;
-    largest_reward = 1800, 800..=3500;
-    penalty_per_ply = 190, 60..=400;
-    largest_penalty = 1500, 600..=3500;
-    /// The history that a quiet move earns for each unit of evaluation that it gained.
-    swing_reward = 5, 0..=15;
-    check_priority = 6000, 0..=16000;
-    escape_priority = 8000, 0..=20000;
-
+    /// What each man on the board adds to the evaluation, in 1024ths.
+    weight_per_man = 9, -12..=30;
+    /// What each ply towards the fifty-move rule takes off it, in 4096ths.
+    fading_per_ply = 14, 4..=28;
+    tempo = -9, -32..=16;
     /// The weights of the corrections, in 16384ths.
-    pawn_correction = 130, 40..=300;
-    piece_correction = 110, 40..=300;
-    sequence_correction = 110, 0..=300;
+    pawn_correction = 100, 30..=220;
+    piece_correction = 110, 30..=220;
+    sequence_correction = 70, 0..=200;
+    minor_correction = 45, 0..=180;
+    threat_correction = 45, 0..=180;
+    /// In sixteenths of the error, for each ply of depth.
+    correction_rate = 36, 8..=90;
+
+    /// The lead at which a stored score is believed, by the plies that it lacks.
+    stored_lead_base = 149, 0..=320;
+    stored_lead_per_ply = 43, 0..=130;
+    stored_lead_sharpness = 48, 0..=100;
+    /// The lead, for each ply of depth, at which a node is taken to fail high.
+    static_lead_per_ply = 70, 30..=130;
+    static_lead_when_improving = 78, 10..=150;
+    static_lead_at_cut_node = 10, -30..=60;
+    least_static_lead = 16, 0..=60;
+    static_lead_sharpness = 63, 0..=100;
+    /// In 64ths of the correction.
+    static_lead_for_correction = 35, 0..=100;
+    static_trust = 35, 8..=60;
+    /// The deficit at which only captures are searched.
+    razor_base = 171, 0..=420;
+    razor_per_square_ply = 233, 60..=420;
+    razor_sharpness = 74, 0..=100;
+    /// The lead that a pass needs. Each ply of depth takes some off.
+    pass_lead = 117, 0..=280;
+    pass_lead_per_ply = 20, 0..=40;
+    pass_lead_when_improving = 32, -60..=140;
+    pass_reduction = 4323, 2400..=6400;
+    pass_reduction_per_ply = 341, 180..=500;
+    pass_reduction_for_lead = 5, 0..=14;
+    probcut_margin = 222, 100..=380;
+    probcut_sharpness = 40, 0..=100;
+    /// The gain and the loss in evaluation, over one move, that show its reduction to have been wrong.
+    hindsight_gain = 160, 20..=300;
+    hindsight_loss = 64, 0..=200;
+    /// From this depth a node without a stored move is searched a ply less.
+    first_hintless_depth = 4, 2..=8;
+
+    /// How many moves are tried before quiet ones are given up, in 64ths.
+    patience = 137, 40..=280;
+    patience_per_square_ply = 40, 16..=70;
+    improving_patience = 256, 100..=440;
+    improving_patience_per_square_ply = 68, 30..=110;
+    patience_sharpness = 43, 0..=100;
+    /// The lead at which a node has the patience of an improving one.
+    patient_lead = 10, -120..=160;
+    futility_base = 82, 0..=220;
+    futility_per_ply = 77, 30..=160;
+    futility_sharpness = 42, 0..=100;
+    /// For 1024 points of history.
+    likely_depth_for_history = 125, 20..=260;
+    history_floor_per_ply = 4803, 1000..=10000;
+    quiet_loss_per_square_ply = 31, 5..=60;
+    capture_futility = 93, 20..=200;
+    bad_capture_futility = 117, 40..=220;
+    /// The evaluation's measure of a victim, in sixteenths of the exchange's.
+    prize_worth = 34, 14..=56;
+    noisy_loss_per_ply = 95, 40..=180;
+
+    quiescence_futility = 194, 60..=360;
+    quiescence_sharpness = 73, 0..=100;
+    quiescence_loss = 25, 0..=150;
+    quiescence_trust = 21, 0..=52;
+    /// How much of a deficit a capture must win back by exchange, in 64ths.
+    deficit_share = 27, 10..=50;
+    /// Captures beyond this many are searched only if they give check.
+    captures_tried = 3, 1..=6;
+
+    /// The least depth at which a stored move is probed for being singular.
+    first_probed_depth = 5, 3..=8;
+    /// In sixteenths, for each ply of depth.
+    singular_margin = 18, 4..=40;
+    shallow_singular_margin = 27, 0..=80;
+    double_extension_margin = 20, 0..=60;
+    pv_double_extension_margin = 180, 20..=380;
+    triple_extension_margin = 40, 0..=150;
+
+    reduction_base = 1221, 300..=2100;
+    /// Multiplies the logarithms of depth and move number.
+    reduction_slope = 450, 250..=700;
+    reduction_for_noisy = 926, 0..=2200;
+    reduction_for_good_noisy = 270, -800..=1400;
+    reduction_for_pv = 711, 0..=2000;
+    reduction_for_former_pv = 716, 0..=2000;
+    /// Once a move has raised alpha.
+    reduction_for_rival = 461, 0..=1500;
+    reduction_for_earlier_failure = 150, -800..=1100;
+    reduction_for_failed_pv = 719, 0..=1500;
+    reduction_for_deep_pv = 421, 0..=1500;
+    reduction_for_cut_node = 1128, 0..=2500;
+    /// At a cut node without a stored move.
+    reduction_for_blind_cut_node = 334, -600..=1500;
+    reduction_for_worsening = 561, 0..=1600;
+    reduction_for_check = 965, 0..=2000;
+    reduction_for_noisy_hint = 601, 0..=1800;
+    reduction_for_cutoffs = 776, 0..=1800;
+    /// For 1024 points of history.
+    reduction_for_history = 40, 0..=140;
+    reduction_for_correction = 4, 0..=12;
+    reduction_for_sharpness = 71, -20..=180;
+    /// For four points below alpha.
+    reduction_for_deficit = 14, -4..=34;
+    /// The gains over the best score that earn a reduced move a ply more, or a ply less, when it is searched again.
+    deeper_margin = 46, 10..=120;
+    shallower_margin = 16, 0..=36;
+
+    reward_base = 57, -100..=320;
+    reward_per_ply = 283, 100..=500;
+    largest_reward = 2049, 800..=3800;
+    penalty_base = -20, -100..=260;
+    penalty_per_ply = 188, 100..=400;
+    largest_penalty = 2202, 800..=3800;
+    /// Each failed move is punished this many 256ths less than the one before.
+    penalty_decline = 11, 0..=48;
+    /// Parts of a reward or a penalty, in 64ths.
+    reward_per_surprise = 20, 0..=70;
+    reward_from_table = 32, 0..=90;
+    penalty_from_table = 20, 0..=90;
+    reply_rate = 82, 30..=150;
+    /// The history that a quiet move earns for each unit of evaluation that it gained.
+    swing_reward = 6, 0..=15;
+    largest_swing_reward = 810, 100..=2000;
+    largest_swing_penalty = 488, 100..=1800;
+
+    check_priority = 7822, 0..=18000;
+    escape_priority = 8011, 0..=20000;
+    offence_priority = 3391, -2000..=10000;
+    gain_priority = 11, 4..=24;
+    /// A capture comes before the quiet moves if it wins the base, less this many 1024ths of its rank.
+    good_capture_slack = 31, 4..=60;
+    good_capture_base = 32, -90..=150;
 }

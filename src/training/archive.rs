@@ -10,25 +10,40 @@ const FORMAT: Format = Format { name: "games file", magic: *b"SCACGAME", version
 /// The length and the checksum before each game.
 const FRAME_BYTES: usize = 6;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Won(Color),
+    Drawn,
+    Unfinished,
+}
+
+impl Outcome {
+    /// In the order of their numbers in a file.
+    const ALL: [Self; 4] = [Self::Won(Color::Black), Self::Drawn, Self::Won(Color::White), Self::Unfinished];
+
+    pub(crate) fn points(self, side: Color) -> Option<f32> {
+        match self {
+            Self::Won(winner) => Some(f32::from(winner == side)),
+            Self::Drawn => Some(0.5),
+            Self::Unfinished => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct PlayedGame {
     /// None for the usual start.
     pub(crate) start: Option<Position>,
-    /// The random moves, which have no score.
+    /// The first moves, which have no score.
     pub(crate) opening: Vec<Move>,
     /// Each searched move, with its score for White.
     pub(crate) moves: Vec<(Move, i16)>,
-    pub(crate) winner: Option<Color>,
+    pub(crate) outcome: Outcome,
 }
 
 impl PlayedGame {
     /// The most searched moves that the format's length field has room for.
     pub(crate) const LONGEST: usize = 16_000;
-
-    /// White's points.
-    pub(crate) fn result(&self) -> f32 {
-        self.winner.map_or(0.5, |winner| winner.pick(1.0, 0.0))
-    }
 
     /// Shows `visit` each searched position with its move's place in `moves`.
     pub(crate) fn replay(&self, mut visit: impl FnMut(&Position, usize)) -> Result<(), String> {
@@ -46,8 +61,8 @@ impl PlayedGame {
 
     fn encode(&self) -> Vec<u8> {
         let fen = self.start.as_ref().map(Position::to_string).unwrap_or_default();
-        let mut body =
-            vec![self.winner.map_or(1, |winner| winner.pick(2, 0)), fen.len() as u8, self.opening.len() as u8];
+        let outcome = Outcome::ALL.iter().take_while(|&&outcome| outcome != self.outcome).count();
+        let mut body = vec![outcome as u8, fen.len() as u8, self.opening.len() as u8];
         body.extend(fen.bytes());
         body.extend(self.opening.iter().flat_map(|mv| mv.bits().to_le_bytes()));
         body.extend(self.moves.iter().flat_map(|(mv, score)| [mv.bits().to_le_bytes(), score.to_le_bytes()]).flatten());
@@ -56,9 +71,8 @@ impl PlayedGame {
 
     pub(crate) fn decode(body: &[u8]) -> Result<Self, String> {
         let mut reader = Reader(body);
-        let [result, fen_length, opening_length] = reader.array()?;
-        let winner =
-            *[Some(Color::Black), None, Some(Color::White)].get(usize::from(result)).ok_or("a game has no result")?;
+        let [outcome, fen_length, opening_length] = reader.array()?;
+        let outcome = *Outcome::ALL.get(usize::from(outcome)).ok_or("a game has no result")?;
         let fen = String::from_utf8_lossy(reader.bytes(fen_length.into())?);
         let start =
             (!fen.is_empty()).then(|| fen.parse::<Position>()).transpose().map_err(|error| error.to_string())?;
@@ -70,7 +84,7 @@ impl PlayedGame {
         while !reader.0.is_empty() {
             moves.push((read_move(&mut reader)?, i16::from_le_bytes(reader.array()?)));
         }
-        Ok(Self { start, opening, moves, winner })
+        Ok(Self { start, opening, moves, outcome })
     }
 }
 
@@ -135,7 +149,7 @@ mod tests {
         let start: Position = "7k/8/6K1/8/8/8/8/R7 b - - 0 1".parse().unwrap();
         let first = start.parse_move("Kg8").unwrap();
         let moves = vec![(start.after(first).parse_move("Ra8").unwrap(), 31_999)];
-        PlayedGame { start: Some(start), opening: vec![first], moves, winner: Some(Color::White) }
+        PlayedGame { start: Some(start), opening: vec![first], moves, outcome: Outcome::Won(Color::White) }
     }
 
     #[test]
@@ -150,6 +164,15 @@ mod tests {
             assert_eq!(read(&path).unwrap(), whole);
         }
         assert_eq!(PlayedGame::decode(split(&whole).unwrap()[1]), Ok(game()));
+    }
+
+    #[test]
+    fn each_outcome_keeps_its_number() {
+        let outcomes = [Outcome::Won(Color::Black), Outcome::Drawn, Outcome::Won(Color::White), Outcome::Unfinished];
+        for (number, outcome) in (0..).zip(outcomes) {
+            let body = PlayedGame { outcome, ..game() }.encode().split_off(FRAME_BYTES);
+            assert_eq!((body[0], PlayedGame::decode(&body).unwrap().outcome), (number, outcome));
+        }
     }
 
     #[test]

@@ -1,11 +1,11 @@
 //! The learning loop: play, train, check by play, promote.
 
-use super::archive::Archive;
+use super::archive::{Archive, Outcome};
 use super::model::{Model, material_network};
 use super::recipe::Recipe;
 use super::run::{Generation, Run};
 use super::samples::{self, Sample};
-use super::selfplay::{self, Opening};
+use super::selfplay::{self, Extent};
 use super::{progress_bar, trainer};
 use crate::chess::Color;
 use crate::files::FileError;
@@ -158,7 +158,9 @@ impl Learner<'_> {
         let outcomes = rayon::broadcast(|_| {
             let (mut engine, mut random) = ([selfplay::player(&self.best)], Random::unpredictable());
             while locked(archive).positions < recipe.positions && has_time() && !self.is_interrupted() {
-                let game = selfplay::play(&mut engine, Opening::random(&mut random), recipe.nodes);
+                let opening = recipe.opening(&mut engine[0], &mut random);
+                let game =
+                    selfplay::play(&mut engine, opening, Extent::random(recipe.brief_share, &mut random), recipe.nodes);
                 let mut archive = locked(archive);
                 archive.append(&game)?;
                 bar.set_position(archive.positions);
@@ -196,10 +198,16 @@ impl Learner<'_> {
         let outcomes = rayon::broadcast(|_| {
             let (mut engines, mut random) = ([network, &self.best].map(selfplay::player), Random::unpredictable());
             while begun.fetch_add(1, Relaxed) < pairs && !self.is_interrupted() {
-                let opening = Opening::random(&mut random);
+                let opening = recipe.opening(&mut engines[1], &mut random);
                 for side in Color::BOTH {
-                    let game = selfplay::play(&mut engines, opening.clone(), recipe.nodes * CHECK_EFFORT);
-                    tally[game.winner.map_or(1, |winner| if winner == side { 0 } else { 2 })].fetch_add(1, Relaxed);
+                    let game =
+                        selfplay::play(&mut engines, opening.clone(), Extent::Adjudicated, recipe.nodes * CHECK_EFFORT);
+                    let column = match game.outcome {
+                        Outcome::Won(winner) if winner == side => 0,
+                        Outcome::Won(_) => 2,
+                        Outcome::Drawn | Outcome::Unfinished => 1,
+                    };
+                    tally[column].fetch_add(1, Relaxed);
                     locked(archive).append(&game)?;
                     engines.swap(0, 1);
                     bar.inc(1);

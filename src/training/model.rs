@@ -1,5 +1,6 @@
 //! A network in floating point, as the trainer holds it.
 
+use super::doubt::Doubt;
 use super::optimiser::{Row, Stride, Weights};
 use super::samples::{self, Half, Sample, sigmoid};
 use super::slab::Slab;
@@ -22,6 +23,7 @@ pub(super) struct Model {
     slabs: Vec<Slab>,
     /// Only the first [`OUTPUT_BUCKETS`] lanes are used.
     output_biases: Weights,
+    doubt: Doubt,
     king_buckets: KingBuckets,
 }
 
@@ -38,7 +40,8 @@ impl Model {
         slabs.extend((slabs.len()..shape.width / LANES).map(|_| Slab::random(&king_buckets, random)));
         let biases =
             std::array::from_fn(|lane| network.output_biases.get(lane).map_or(0.0, |&bias| bias as f32 / BIAS_UNIT));
-        Self { slabs, output_biases: Weights::new(Row(biases)), king_buckets }
+        let doubt = Doubt::new(&network.sharpness_weights);
+        Self { slabs, output_biases: Weights::new(Row(biases)), doubt, king_buckets }
     }
 
     pub(super) fn to_network(&self) -> Network {
@@ -46,6 +49,7 @@ impl Model {
         self.slabs.iter().enumerate().for_each(|(block, slab)| slab.store(&mut network, block));
         network.output_biases =
             std::array::from_fn(|bucket| (self.output_biases.values.0[bucket] * BIAS_UNIT).round() as i32);
+        *network.sharpness_weights = self.doubt.stored();
         network
     }
 
@@ -65,13 +69,16 @@ impl Model {
     pub(super) fn learn(&mut self, batch: &[Sample], stride: Stride) -> f32 {
         let halves = samples::halves(batch, &self.king_buckets);
         let (mut slopes, mut bias_gradients, mut loss) = (self.outputs(batch, &halves), Row::ZERO, 0.0);
-        for (slope, sample) in slopes.iter_mut().zip(batch) {
+        for half in halves.iter().filter(|half| !half.is_waiting) {
+            let (slope, sample) = (&mut slopes[half.sample as usize], &batch[half.sample as usize]);
             let points = sigmoid(*slope);
             loss += (points - sample.target).powi(2);
-            *slope = 2.0 * (points - sample.target) * points * (1.0 - points);
+            let weight = self.doubt.weigh(&half.traits, points, sample.target) * sample.importance();
+            *slope = weight * 2.0 * (points - sample.target) * points * (1.0 - points);
             bias_gradients.0[sample.output_bucket()] += *slope;
         }
         self.output_biases.descend(&bias_gradients, stride);
+        self.doubt.descend(stride);
         let steepness = slopes.iter().map(|slope| slope * slope).sum::<f32>().sqrt();
         let slopes: Vec<f32> = halves.iter().map(|half| slopes[half.sample as usize]).collect();
         let backward = |slab: &mut Slab| with_best_cpu!(|cpu| slab.backward(cpu, &halves, &slopes, steepness, stride));

@@ -2,7 +2,10 @@
 //! started from a network goes on where that network's run stopped.
 
 use super::model::Shape;
+use super::openings::Opening;
 use crate::nnue::KingBuckets;
+use crate::random::Random;
+use crate::search::Engine;
 
 const MILLION: u64 = 1_000_000;
 /// More passes than this over the same positions teach them by heart.
@@ -14,6 +17,11 @@ pub(super) struct Recipe {
     pub(super) positions: u64,
     /// The soft node limit of a move.
     pub(super) nodes: u64,
+    /// The share of openings that are whimsical rather than wild.
+    pub(super) whimsical_share: f32,
+    /// The share of games that are broken off. Strong players decide a game early, so that stage needs the most
+    /// positions; but a young network needs results.
+    pub(super) brief_share: f32,
     pub(super) shape: Shape,
     /// How many of the newest samples to train on.
     pub(super) window: usize,
@@ -41,6 +49,8 @@ impl Recipe {
         Self {
             positions,
             nodes: (50.0 * (millions as f64 / 15.0).powf(0.6)).clamp(50.0, 1000.0) as u64,
+            whimsical_share: if millions < 45 { 0.0 } else { 0.85 },
+            brief_share: if millions < 45 { 0.0 } else { 0.8 },
             shape: Shape { width, king_buckets },
             window: (experience * 3 / 5).min(experience / 4 + 20 * MILLION).clamp(400_000, 150 * MILLION) as usize,
             result_weight: if millions < 45 { 0.1 } else { 0.03 },
@@ -57,6 +67,10 @@ impl Recipe {
                 _ => 0.0009,
             },
         }
+    }
+
+    pub(super) fn opening(&self, engine: &mut Engine, random: &mut Random) -> Opening {
+        if random.chance(self.whimsical_share) { Opening::whimsical(engine, random) } else { Opening::wild(random) }
     }
 
     /// The positions of a game are so alike that a network can learn games by heart. The fewer there are, the harder

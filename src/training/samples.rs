@@ -22,7 +22,6 @@ pub(super) struct Sample {
     occupied: Bitboard,
     /// Four bits for each occupied square.
     pieces: [u8; 16],
-
     side: Color,
     /// The mover's expected points.
     pub(super) target: f32,
@@ -35,7 +34,7 @@ pub(super) struct Half {
     /// The sample's place in its batch.
     pub(super) sample: u32,
     men: u8,
-    is_waiting: bool,
+    pub(super) is_waiting: bool,
     rows: [u16; 32],
     pub(super) traits: Traits,
 }
@@ -76,6 +75,11 @@ impl Sample {
         Self { occupied, pieces, side, target: side.pick(white_points, 1.0 - white_points) }
     }
 
+    /// The fuller the board, the more of the game a misjudgement spoils.
+    pub(super) fn importance(&self) -> f32 {
+        (16 + self.occupied.count()) as f32 / 36.0
+    }
+
     pub(super) fn output_bucket(&self) -> usize {
         nnue::output_bucket(self.occupied.count())
     }
@@ -101,11 +105,15 @@ impl Sample {
 }
 
 /// White's expected points at each searched position. Later searches thus deepen a shallow score for free.
+/// In an unfinished game the last score stands for the result.
 fn targets(game: &PlayedGame, result_weight: f32) -> Vec<f32> {
-    let (mut targets, mut outlook) = (vec![0.0; game.moves.len()], game.result());
+    let points = |score: i16| sigmoid(f32::from(score) / EVAL_SCALE as f32);
+    let last_score = game.moves.last().map_or(0, |&(_, score)| score);
+    let result = game.outcome.points(Color::White).unwrap_or(points(last_score));
+    let (mut targets, mut outlook) = (vec![0.0; game.moves.len()], result);
     for (target, &(_, score)) in targets.iter_mut().zip(&game.moves).rev() {
-        outlook = (1.0 - LOOK_AHEAD) * sigmoid(f32::from(score) / EVAL_SCALE as f32) + LOOK_AHEAD * outlook;
-        *target = (1.0 - result_weight) * outlook + result_weight * game.result();
+        outlook = (1.0 - LOOK_AHEAD) * points(score) + LOOK_AHEAD * outlook;
+        *target = (1.0 - result_weight) * outlook + result_weight * result;
     }
     targets
 }
@@ -138,6 +146,7 @@ pub(super) fn load(path: &Path, samples: &mut Vec<Sample>, most: usize, result_w
 
 #[cfg(test)]
 mod tests {
+    use super::archive::Outcome;
     use super::*;
 
     #[test]
@@ -145,9 +154,12 @@ mod tests {
         let start = Position::default();
         let first = start.parse_move("f3").unwrap();
         let moves = vec![(first, 0), (start.after(first).parse_move("e5").unwrap(), -30_000)];
-        let game = PlayedGame { start: None, opening: Vec::new(), moves, winner: Some(Color::Black) };
+        let game = PlayedGame { start: None, opening: Vec::new(), moves, outcome: Outcome::Won(Color::Black) };
         let samples = samples_of(&game, 0.1).unwrap();
         assert!((samples[0].target - 0.9 * 0.25 * 0.5).abs() < 1e-6);
         assert!((samples[1].target - 1.0).abs() < 1e-6);
+
+        let unfinished = PlayedGame { moves: vec![(first, 400)], outcome: Outcome::Unfinished, ..game };
+        assert!((samples_of(&unfinished, 0.1).unwrap()[0].target - sigmoid(1.0)).abs() < 1e-6);
     }
 }

@@ -1,12 +1,13 @@
 //! Games of the engine against itself.
 
-use super::archive::PlayedGame;
-use super::openings;
-use crate::chess::{Color, Game, Move, Position};
+use super::archive::{Outcome, PlayedGame};
+use super::openings::Opening;
+use crate::chess::{Color, Game, Move};
 use crate::nnue::Network;
 use crate::random::Random;
 use crate::search::score::Score;
 use crate::search::{Engine, Limits, Task};
+use std::ops::Range;
 use std::sync::Arc;
 
 const WON_SCORE: Score = 1500;
@@ -14,71 +15,96 @@ const WON_PLIES: usize = 3;
 const LEVEL_SCORE: Score = 10;
 const LEVEL_PLIES: usize = 12;
 const FIRST_DRAWN_PLY: usize = 80;
-/// One game in this many starts from double Chess960.
-const SHUFFLED_ODDS: usize = 8;
-/// One game in this many is played to its end, so that the network learns to convert.
+/// One finished game in this many is played to its end, so that the network learns to convert.
 const PLAYED_OUT_ODDS: usize = 10;
+const BRIEF_PLIES: Range<usize> = 36..72;
+/// A brief game ends early once a side is this far ahead.
+const LOPSIDED_SCORE: Score = 700;
+
+/// How far a game is played.
+#[derive(Clone, Copy)]
+pub(super) enum Extent {
+    /// It is broken off after this many plies.
+    Brief(usize),
+    Adjudicated,
+    Whole,
+}
+
+impl Extent {
+    pub(super) fn random(brief_share: f32, random: &mut Random) -> Self {
+        if random.chance(brief_share) {
+            Self::Brief(BRIEF_PLIES.start + random.below(BRIEF_PLIES.len()))
+        } else if random.below(PLAYED_OUT_ODDS) == 0 {
+            Self::Whole
+        } else {
+            Self::Adjudicated
+        }
+    }
+
+    /// The outcome of a game that need go no further than `moves`.
+    fn adjudicate(self, moves: &[(Move, i16)]) -> Option<Outcome> {
+        let all_last = |plies: usize, holds: &dyn Fn(Score) -> bool| {
+            moves.len() >= plies && moves[moves.len() - plies..].iter().all(|&(_, score)| holds(score.into()))
+        };
+        let leader = |lead: Score| {
+            Color::BOTH.into_iter().find(|side| all_last(WON_PLIES, &|score| score * side.pick(1, -1) > lead))
+        };
+        let is_level = moves.len() >= FIRST_DRAWN_PLY && all_last(LEVEL_PLIES, &|score| score.abs() <= LEVEL_SCORE);
+        match self {
+            Self::Brief(plies) => {
+                (moves.len() >= plies || leader(LOPSIDED_SCORE).is_some()).then_some(Outcome::Unfinished)
+            }
+            _ if is_level || moves.len() >= PlayedGame::LONGEST => Some(Outcome::Drawn),
+            Self::Adjudicated => leader(WON_SCORE).map(Outcome::Won),
+            Self::Whole => None,
+        }
+    }
+}
 
 /// A table that fits the processor's cache.
 pub(super) fn player(network: &Arc<Network>) -> Engine {
     Engine::with(network.clone(), 1)
 }
 
-#[derive(Clone)]
-pub(super) struct Opening {
-    start: Option<Position>,
-    moves: Vec<Move>,
-    game: Game,
-    is_played_out: bool,
-}
-
-impl Opening {
-    pub(super) fn random(random: &mut Random) -> Self {
-        loop {
-            let start = (random.below(SHUFFLED_ODDS) == 0).then(|| openings::shuffled_start(random));
-            let plies = 8 + random.below(2);
-            if let Some((game, moves)) = openings::wander(&start.clone().unwrap_or_default(), plies, random) {
-                return Self { start, moves, game, is_played_out: random.below(PLAYED_OUT_ODDS) == 0 };
-            }
-        }
-    }
-}
-
-/// Plays a game in which no iteration starts past `nodes`. One engine plays both sides, or the first of two is White.
-pub(super) fn play(engines: &mut [Engine], opening: Opening, nodes: u64) -> PlayedGame {
-    let Opening { start, moves: opening, mut game, is_played_out } = opening;
-    engines.iter_mut().for_each(Engine::new_game);
+/// The move and White's score from a search in which no iteration starts past `nodes`. The game must not be over.
+pub(super) fn choose(engine: &mut Engine, game: &Game, nodes: u64) -> (Move, i16) {
     let limits = Limits { soft_nodes: Some(nodes), nodes: Some(nodes.saturating_mul(100)), ..Limits::default() };
-    let mut moves = Vec::new();
-    let winner = loop {
-        if let Some(ending) = game.ending() {
-            break ending.winner;
-        }
-        let side = game.position().side();
-        let report = engines[side.index() % engines.len()].run(&game, Task::new(limits), None);
-        let mv = report.best_move().expect("the game is not over");
-        moves.push((mv, (report.score() * side.pick(1, -1)) as i16));
-        game.push(mv);
-        match adjudicate(&moves) {
-            Some(Some(_)) if is_played_out => {}
-            Some(winner) => break winner,
-            None => {}
-        }
-    };
-    PlayedGame { start, opening, moves, winner }
+    let report = engine.run(game, Task::new(limits), None);
+    (report.best_move().expect("the game is not over"), (report.score() * game.position().side().pick(1, -1)) as i16)
 }
 
-/// The winner, or none for a draw, once the scores leave no doubt.
-fn adjudicate(moves: &[(Move, i16)]) -> Option<Option<Color>> {
-    let all_last = |plies: usize, holds: fn(Score) -> bool| {
-        moves.len() >= plies && moves[moves.len() - plies..].iter().all(|&(_, score)| holds(score.into()))
+/// Plays a game. One engine plays both sides, or the first of two is White.
+pub(super) fn play(engines: &mut [Engine], opening: Opening, extent: Extent, nodes: u64) -> PlayedGame {
+    let Opening { start, moves: opening, mut game } = opening;
+    engines.iter_mut().for_each(Engine::new_game);
+    let mut moves = Vec::new();
+    let outcome = loop {
+        let by_rule = game.ending().map(|ending| ending.winner.map_or(Outcome::Drawn, Outcome::Won));
+        if let Some(outcome) = by_rule.or_else(|| extent.adjudicate(&moves)) {
+            break outcome;
+        }
+        let (mv, score) = choose(&mut engines[game.position().side().index() % engines.len()], &game, nodes);
+        moves.push((mv, score));
+        game.push(mv);
     };
-    let is_level = moves.len() >= FIRST_DRAWN_PLY && all_last(LEVEL_PLIES, |score| score.abs() <= LEVEL_SCORE);
-    if is_level || moves.len() >= PlayedGame::LONGEST {
-        Some(None)
-    } else if all_last(WON_PLIES, |score| score > WON_SCORE) {
-        Some(Some(Color::White))
-    } else {
-        all_last(WON_PLIES, |score| score < -WON_SCORE).then_some(Some(Color::Black))
+    PlayedGame { start, opening, moves, outcome }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_extent_ends_where_it_should() {
+        let outcomes = |score: i16, plies: usize| {
+            let moves = vec![(Move::from_bits(1).unwrap(), score); plies];
+            [Extent::Brief(40), Extent::Adjudicated, Extent::Whole].map(|extent| extent.adjudicate(&moves))
+        };
+        let (unfinished, drawn) = (Some(Outcome::Unfinished), Some(Outcome::Drawn));
+        assert_eq!(outcomes(50, 39), [None; 3]);
+        assert_eq!(outcomes(50, 40), [unfinished, None, None]);
+        assert_eq!(outcomes(800, 3), [unfinished, None, None]);
+        assert_eq!(outcomes(-1600, 3), [unfinished, Some(Outcome::Won(Color::Black)), None]);
+        assert_eq!(outcomes(0, 80), [unfinished, drawn, drawn]);
     }
 }

@@ -48,7 +48,7 @@ struct Rounded {
 
 impl Rounded {
     fn of(rows: &[Row]) -> Self {
-        let mut blocks = LargeSlice::zeroed(2 * rows.len()).unwrap_or_else(|error| error.abort());
+        let mut blocks = LargeSlice::essential(2 * rows.len());
         blocks.iter_mut().zip(rows).for_each(|(block, row)| *block = rounded(row, INPUT_UNIT));
         Self { blocks, rows: rows.len() }
     }

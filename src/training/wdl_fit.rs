@@ -1,8 +1,10 @@
 //! Fitting a network's win, draw and loss model to its own games.
 
 use super::archive::PlayedGame;
+use super::openings::Opening;
 use super::progress_bar;
-use super::selfplay::{self, Opening};
+use super::selfplay::{self, Extent};
+use crate::chess::Color;
 use crate::nnue::{self, Network, WdlModel};
 use crate::random::Random;
 use rayon::prelude::*;
@@ -23,7 +25,8 @@ pub(crate) fn fit_wdl(network: &Arc<Network>, games: u64, nodes: u64) -> WdlMode
     let bar = progress_bar("playing", games);
     let play = |engine: &mut [_; 1], seed| {
         bar.inc(1);
-        observe(&selfplay::play(engine, Opening::random(&mut Random::new(seed)), nodes))
+        let opening = Opening::whimsical(&mut engine[0], &mut Random::new(seed));
+        observe(&selfplay::play(engine, opening, Extent::Adjudicated, nodes))
     };
     let observations: Vec<Observation> =
         (0..games).into_par_iter().map_init(|| [selfplay::player(network)], play).flatten().collect();
@@ -35,7 +38,7 @@ fn observe(game: &PlayedGame) -> Vec<Observation> {
     let mut observations = Vec::new();
     let replayed = game.replay(|position, index| {
         let (score, material) = (game.moves[index].1.into(), nnue::material(position));
-        observations.push(Observation { score, material, result: game.result() });
+        observations.extend(game.outcome.points(Color::White).map(|result| Observation { score, material, result }));
     });
     observations.retain(|observation| replayed.is_ok() && observation.score.abs() <= LARGEST_SCORE);
     observations

@@ -6,7 +6,7 @@ use super::ordering::{self, Hint, History, Step};
 use crate::chess::Ending;
 use crate::search::score::{self, Bound, DRAW, INFINITY, MAX_PLY, Score};
 use crate::search::{
-    Budget, Deepening, Entry, Lines, Observer, PLY, Report, Root, Signals, Stopped, Table, Task, lateness,
+    Budget, Deepening, Entry, Lines, Observer, PLY, Report, Root, Signals, Stopped, Table, Task, times_logarithms,
 };
 
 type Searched = Result<Score, Stopped>;
@@ -159,7 +159,8 @@ impl Searcher<'_> {
         // A forfeit belongs to the path, and not to the position.
         if score.abs() != FORFEIT && (ply > 0 || !self.root.is_restricted()) {
             let (mv, bound) = (best_move.map(Hint::of), Bound::of(score, alpha, beta));
-            self.table.store(board.key(), ply, Entry { mv, score, raw_eval, depth: node.depth, bound, was_pv: false });
+            let entry = Entry { mv, score, raw_eval, depth: node.depth, bound, ..Entry::NONE };
+            self.table.store(board.key(), ply, entry);
         }
         Ok(score)
     }
@@ -352,6 +353,7 @@ fn depth_for(node: &Node, mv: Move, number: i32, rank: i32, gives_check: bool) -
     }
     let favours =
         i32::from(node.is_pv()) + i32::from(gives_check) + i32::from(!is_quiet) - i32::from(!node.is_improving);
-    let reduction = (lateness(node.depth, number) - favours * PLY - if is_quiet { rank / 8 } else { 0 }) / PLY;
+    let lateness = 900 + times_logarithms(420, node.depth, number);
+    let reduction = (lateness - favours * PLY - if is_quiet { rank / 8 } else { 0 }) / PLY;
     (depth, Some((depth - reduction).clamp(1, depth)))
 }
