@@ -192,12 +192,6 @@ pub(crate) fn prefetch<T>(target: &T) {
     let _ = target;
 }
 
-/// Asks for every cache line of `target`.
-#[inline(always)]
-pub(crate) fn prefetch_whole<T: Pod>(target: &T) {
-    bytemuck::bytes_of(target).iter().step_by(64).for_each(prefetch);
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

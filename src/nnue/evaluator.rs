@@ -3,7 +3,7 @@
 use super::features::{self, View, output_bucket};
 use super::{EVAL_SCALE, Network, OUTPUT_UNIT, Sharpness, TRAIT_ROWS, Traits, traits};
 use crate::chess::{Bitboard, Color, Move, Piece, Position, Role, Square};
-use crate::cpu::{ACTIVATION_CEILING, Block, Cpu, Portable, featured, prefetch_whole};
+use crate::cpu::{ACTIVATION_CEILING, Block, Cpu, Portable, featured};
 use bytemuck::Zeroable;
 use std::sync::Arc;
 
@@ -103,7 +103,6 @@ impl Evaluator {
         featured!(cpu, {
             let (roles, colors) = position.bitboards();
             let traits = traits(roles, colors);
-            self.prefetch(&traits);
             self.catch_up(cpu, position, Color::White);
             self.catch_up(cpu, position, Color::Black);
             let (network, bucket) = (&*self.network, output_bucket(position.occupied().count()));
@@ -120,16 +119,6 @@ impl Evaluator {
             let score = (output * i64::from(EVAL_SCALE) / unit).clamp(-LARGEST_EVAL, LARGEST_EVAL) as i32;
             (score, Sharpness::of(&network.sharpness_weights, &traits, us))
         })
-    }
-
-    /// Lets the rows of the traits arrive while the sums are brought up to date.
-    #[inline(always)]
-    fn prefetch(&self, traits: &Traits) {
-        let Some(weights) = &self.network.trait_weights else { return };
-        let pairs = &weights.as_chunks::<2>().0[..TRAIT_ROWS / 2];
-        for &row in traits {
-            prefetch_whole(&pairs[usize::from(row / 2)]);
-        }
     }
 
     #[inline(always)]

@@ -50,7 +50,8 @@ impl Sharpness {
     /// A margin of which `percent` grows and shrinks with the error.
     #[inline(always)]
     pub(crate) fn scale(self, margin: i32, percent: i32) -> i32 {
-        margin + margin * self.excess() * percent / 1000
+        // A margin that grows with the square of the depth can reach many millions.
+        margin + (i64::from(margin) * i64::from(self.excess() * percent) / 1000) as i32
     }
 }
 
@@ -66,5 +67,6 @@ mod tests {
             Sharpness::of(&weights, &traits, Color::Black).scale(100, 100)
         };
         assert_eq!([-9999, -DOUBLING, 0, DOUBLING, 9999].map(margin), [10, 50, 100, 200, 310]);
+        assert_eq!(Sharpness::from_bits(31).scale(30_000_000, 100), 93_000_000);
     }
 }

@@ -3,13 +3,13 @@
 use super::score::Score;
 use super::tunables;
 use crate::chess::{Bitboard, Color, Move, Piece, Position, Role, Square};
-use crate::cpu::prefetch;
 use bytemuck::Zeroable;
 
 const LIMIT: i32 = 16_384;
 /// Few enough that all the histories fit one huge page.
 const PAWN_SLOTS: usize = 128;
 const CORRECTION_SLOTS: usize = 16_384;
+const CORRECTION_KINDS: usize = 6;
 
 /// A running score that saturates at ±[`LIMIT`].
 #[derive(Clone, Copy, Zeroable)]
@@ -89,7 +89,7 @@ pub(super) struct Histories {
     /// By step, victim, and whether the victim was defended.
     captures: [[[Counter; 2]; 6]; Step::COUNT],
     /// By kind of key, slot and side to move.
-    corrections: [[[Counter; 2]; CORRECTION_SLOTS]; 6],
+    corrections: [[[Counter; 2]; CORRECTION_SLOTS]; CORRECTION_KINDS],
 }
 
 impl Histories {
@@ -149,27 +149,14 @@ impl Histories {
     /// How far searches have differed from the evaluation in positions like this one.
     #[inline(always)]
     pub(super) fn correction(&self, position: &Position, recent: Recent) -> Score {
-        let slots = correction_slots(position, recent);
-        let error = |kind: usize| self.corrections[kind][slots[kind]][position.side()].get();
-        let weighted = error(0) * tunables::pawn_correction()
-            + (error(1) + error(2)) * tunables::piece_correction()
-            + error(3) * tunables::sequence_correction()
-            + error(4) * tunables::minor_correction()
-            + error(5) * tunables::threat_correction();
-        weighted / LIMIT
-    }
-
-    #[inline(always)]
-    pub(super) fn prefetch_correction(&self, position: &Position, recent: Recent) {
-        for (table, slot) in self.corrections.iter().zip(correction_slots(position, recent)) {
-            prefetch(&table[slot]);
-        }
+        let errors = self.corrections.iter().zip(correction_keys(position, recent));
+        errors.map(|(table, (slot, weight))| table[slot][position.side()].get() * weight).sum::<Score>() / LIMIT
     }
 
     #[inline(always)]
     pub(super) fn correct(&mut self, position: &Position, recent: Recent, error: Score, depth: i32) {
         let amount = (error * depth * tunables::correction_rate() / 16).clamp(-LIMIT / 4, LIMIT / 4);
-        for (table, slot) in self.corrections.iter_mut().zip(correction_slots(position, recent)) {
+        for (table, (slot, _)) in self.corrections.iter_mut().zip(correction_keys(position, recent)) {
             table[slot][position.side()].add(amount);
         }
     }
@@ -204,17 +191,19 @@ fn capture_slot(position: &Position, mv: Move) -> (usize, Role, usize) {
     (Step::of(position, mv).index(), victim, usize::from(position.threats().has(mv.to())))
 }
 
+/// The ways in which positions can be alike: the slot of each, and its weight.
 #[inline(always)]
-fn correction_slots(position: &Position, recent: Recent) -> [usize; 6] {
-    let slot = |bits: u64| (bits.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - CORRECTION_SLOTS.ilog2())) as usize;
+fn correction_keys(position: &Position, recent: Recent) -> [(usize, i32); CORRECTION_KINDS] {
+    let hashed = |bits: u64| (bits.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - CORRECTION_SLOTS.ilog2())) as usize;
     let minors = position.role(Role::Knight) | position.role(Role::Bishop) | position.role(Role::King);
+    let threatened = position.threats() & position.men(position.side());
     [
-        position.pawn_key() as usize % CORRECTION_SLOTS,
-        position.piece_key(Color::White) as usize % CORRECTION_SLOTS,
-        position.piece_key(Color::Black) as usize % CORRECTION_SLOTS,
-        slot(u64::from(recent[0].0) << 10 | u64::from(recent[1].0)),
-        slot(minors.0),
-        slot((position.threats() & position.men(position.side())).0),
+        (position.pawn_key() as usize % CORRECTION_SLOTS, tunables::pawn_correction()),
+        (position.piece_key(Color::White) as usize % CORRECTION_SLOTS, tunables::piece_correction()),
+        (position.piece_key(Color::Black) as usize % CORRECTION_SLOTS, tunables::piece_correction()),
+        (hashed(u64::from(recent[0].0) << 10 | u64::from(recent[1].0)), tunables::sequence_correction()),
+        (hashed(minors.0), tunables::minor_correction()),
+        (hashed(threatened.0), tunables::threat_correction()),
     ]
 }
 

@@ -44,12 +44,8 @@ impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
     pub(super) fn learn_from_table(&mut self, node: &Node, refutation: Option<Move>) {
         if let Some(mv) = refutation.filter(|&mv| mv.is_quiet() && node.position.is_legal(mv)) {
-            self.histories.reward(
-                node.position,
-                node.recent,
-                mv,
-                reward(node.depth) * tunables::reward_from_table() / 64,
-            );
+            let amount = reward(node.depth) * tunables::reward_from_table() / 64;
+            self.histories.reward(node.position, node.recent, mv, amount);
         }
         let parent = *self.frames.before(node.ply, 1);
         if parent.route.is_some() && parent.moves_tried <= 3 {

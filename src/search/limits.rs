@@ -1,6 +1,7 @@
 //! When a search must end. Every game of the family shares this.
 
 use super::score::{MAX_PLY, Score, moves_to_mate};
+use super::tunables;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -68,7 +69,7 @@ impl Clock {
         let shares = match self.moves_to_go {
             Some(moves) => 1.0 + 1.2 * f64::from(moves.min(24)),
             None if increment.is_zero() => 36.0,
-            None => f64::from(super::tunables::clock_shares()),
+            None => f64::from(tunables::clock_shares()),
         };
         let ease = remaining.div_duration_f64(CUSHION).min(1.0);
         let usual = remaining.div_f64(shares).mul_f64(0.5 + 0.5 * ease) + increment.mul_f64(0.7 * ease);

@@ -82,12 +82,8 @@ impl Picker {
         }
         if self.stage == Stage::GoodNoisy {
             while let Some((mv, rank)) = self.ranking.take_best(self.hint) {
-                if !self.defers_losses
-                    || position.exchange_yields(
-                        mv,
-                        -rank * tunables::good_capture_slack() / 1024 + tunables::good_capture_base(),
-                    )
-                {
+                let needed_gain = tunables::good_capture_base() - rank * tunables::good_capture_slack() / 1024;
+                if !self.defers_losses || position.exchange_yields(mv, needed_gain) {
                     return Some(mv);
                 }
                 self.deferred.push(mv);

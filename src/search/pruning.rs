@@ -41,9 +41,8 @@ impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
     fn razor(&mut self, node: &Node, estimate: Score) -> Verdict {
         let margin = tunables::razor_base() + tunables::razor_per_square_ply() * node.depth * node.depth;
-        if estimate + node.stored.sharpness.scale(margin, tunables::razor_sharpness()) >= node.alpha
-            || node.alpha > 2000
-        {
+        let hope = estimate + node.stored.sharpness.scale(margin, tunables::razor_sharpness());
+        if hope >= node.alpha || node.alpha > 2000 {
             return Ok(None);
         }
         self.quiesce::<ScoutNode>(node.position, node.alpha, node.beta, node.ply).map(Some)
@@ -124,12 +123,11 @@ impl<C: Cpu> Searcher<'_, C> {
 /// Far above beta, the opponent will not catch up in the plies that are left.
 #[inline(always)]
 fn static_cutoff(node: &Node, estimate: Score) -> Option<Score> {
-    let usual_margin = tunables::static_lead_per_ply() * node.depth
-        - when(node.is_improving, tunables::static_lead_when_improving())
-        - when(node.expects_cutoff, tunables::static_lead_at_cut_node());
-    let margin =
-        node.stored.sharpness.scale(usual_margin.max(tunables::least_static_lead()), tunables::static_lead_sharpness())
-            + node.correction.abs() * tunables::static_lead_for_correction() / 64;
+    let lead =
+        tunables::static_lead_per_ply() * node.depth - when(node.is_improving, tunables::static_lead_when_improving());
+    let lead = lead.max(tunables::least_static_lead());
+    let margin = node.stored.sharpness.scale(lead, tunables::static_lead_sharpness())
+        + node.correction.abs() * tunables::static_lead_for_correction() / 64;
     (!node.was_pv && node.depth <= 10 && estimate - margin >= node.beta)
         .then(|| score::tempered(estimate, node.beta, tunables::static_trust()))
 }

@@ -111,7 +111,7 @@ fn is_promising(position: &Position, mv: Move, deficit: Score, tried: i32) -> bo
         if tried >= tunables::captures_tried() {
             return false;
         }
-        // The evaluation's pawn is worth more than the exchange's, so only half of the deficit is asked for.
+        // The evaluation's pawn is worth more than the exchange's, so only a share of the deficit is asked for.
         needed = needed.max(deficit * tunables::deficit_share() / 64);
     }
     position.exchange_yields(mv, needed)

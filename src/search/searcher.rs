@@ -22,7 +22,6 @@ pub(super) type Searched = Result<Score, Stopped>;
 pub(super) struct Frame {
     /// None in check.
     pub(super) eval: Option<Score>,
-
     /// The move being searched: none for a pass.
     pub(super) step: Step,
     /// That move's route, if it is quiet.
@@ -166,9 +165,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         self.evaluator.push(position, mv);
         self.keys.push(position.key());
         self.nodes += 1;
-        let child = position.after(mv);
-        self.histories.prefetch_correction(&child, self.frames.recent(ply + 1));
-        child
+        position.after(mv)
     }
 
     #[inline(always)]
@@ -263,16 +260,17 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     /// The entry's evaluation, which is filled in if it has none.
     #[inline(always)]
     pub(super) fn fill_eval(&mut self, position: &Position, entry: &mut Entry) -> Score {
-        let raw_eval;
-        (raw_eval, entry.sharpness) = match entry.raw_eval {
-            Some(raw_eval) => (raw_eval, entry.sharpness),
-            None => self.raw_eval(position),
-        };
-        *entry.raw_eval.insert(raw_eval)
+        if let Some(raw_eval) = entry.raw_eval {
+            return raw_eval;
+        }
+        let (raw_eval, sharpness) = self.raw_eval(position);
+        (entry.raw_eval, entry.sharpness) = (Some(raw_eval), sharpness);
+        raw_eval
     }
 
-    /// The evaluation, and the correction that is part of it. A lead counts for more on a full board, and fades as the
-    /// fifty-move rule nears.
+    /// The evaluation, fading as the fifty-move rule nears, and the correction that is part of it.
+    ///
+    /// Scores become the next network's targets, so a factor here that the network can foresee would compound.
     #[inline(always)]
     pub(super) fn corrected_eval(&self, position: &Position, ply: usize, raw_eval: Score) -> (Score, Score) {
         // A known ending needs no correction, and its small gradients would drown in one.
@@ -281,7 +279,6 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         }
         let correction = self.histories.correction(position, self.frames.recent(ply));
         let fading = Score::from(position.halfmove_clock().min(FIFTY_MOVES)) * tunables::fading_per_ply() / 4;
-        let weight = 1024 + (position.occupied().count() as Score - 20) * tunables::weight_per_man() - fading;
-        (raw_eval * weight / 1024 + tunables::tempo() + correction, correction)
+        (raw_eval * (1024 - fading) / 1024 + tunables::tempo() + correction, correction)
     }
 }

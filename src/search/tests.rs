@@ -68,6 +68,14 @@ fn a_remembered_mate_is_not_announced_past_the_fifty_move_rule() {
     assert_eq!(mate(88), None);
 }
 
+/// The tests check arithmetic for overflow, and margins grow with depth.
+#[test]
+fn a_locked_position_is_searched_to_the_greatest_depth() {
+    let locked = game("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 96 100");
+    let report = Engine::new().run(&locked, Task::new(Limits::default()), None);
+    assert_eq!((report.depth, report.score()), (score::MAX_PLY as i32, 0));
+}
+
 #[test]
 fn a_mate_search_ends_when_there_is_none() {
     let report = Engine::new().run(&Game::default(), Task::new(Limits { mate: Some(2), ..Limits::default() }), None);

@@ -1,4 +1,4 @@
-//! The search's constants. Under the `tune` feature each is a UCI option.
+//! The search's constants, tuned together by games. Under the `tune` feature each is a UCI option.
 //!
 //! Margins are in units of evaluation, and reductions in 1024ths of a ply. A margin's `sharpness` is the percentage
 //! of it that follows the position's expected error, and a `trust` is in 64ths.
@@ -46,88 +46,86 @@ pub(super) fn when(condition: bool, amount: i32) -> i32 {
 
 tunables! {
     /// Half the width of the first window at the root.
-    aspiration_window = 14, 5..=35;
+    aspiration_window = 16, 5..=35;
 
     /// With an increment, an ordinary move gets one of this many shares of the clock.
-    clock_shares = 27, 16..=38;
+    clock_shares = 28, 16..=38;
     /// Percentages of that time: for the nodes spent on other moves, for a new best move, and for a fall of 100.
-    time_for_rivalry = 191, 60..=300;
-    time_for_unrest = 19, 0..=90;
-    time_for_worry = 134, 0..=400;
+    time_for_rivalry = 198, 60..=300;
+    time_for_unrest = 18, 0..=90;
+    time_for_worry = 169, 0..=400;
 
-    /// What each man on the board adds to the evaluation, in 1024ths.
-    weight_per_man = 9, -12..=30;
-    /// What each ply towards the fifty-move rule takes off it, in 4096ths.
+    /// What each ply towards the fifty-move rule takes off the evaluation, in 4096ths.
     fading_per_ply = 14, 4..=28;
-    tempo = -9, -32..=16;
+    /// Added to the mover's evaluation.
+    tempo = -7, -32..=16;
     /// The weights of the corrections, in 16384ths.
-    pawn_correction = 100, 30..=220;
-    piece_correction = 110, 30..=220;
-    sequence_correction = 70, 0..=200;
-    minor_correction = 45, 0..=180;
-    threat_correction = 45, 0..=180;
+    pawn_correction = 107, 30..=220;
+    piece_correction = 107, 30..=220;
+    sequence_correction = 97, 0..=200;
+    minor_correction = 37, 0..=180;
+    threat_correction = 52, 0..=180;
     /// In sixteenths of the error, for each ply of depth.
-    correction_rate = 36, 8..=90;
+    correction_rate = 33, 8..=90;
 
     /// The lead at which a stored score is believed, by the plies that it lacks.
-    stored_lead_base = 149, 0..=320;
+    stored_lead_base = 141, 0..=320;
     stored_lead_per_ply = 43, 0..=130;
-    stored_lead_sharpness = 48, 0..=100;
+    stored_lead_sharpness = 43, 0..=100;
     /// The lead, for each ply of depth, at which a node is taken to fail high.
-    static_lead_per_ply = 70, 30..=130;
-    static_lead_when_improving = 78, 10..=150;
-    static_lead_at_cut_node = 10, -30..=60;
-    least_static_lead = 16, 0..=60;
-    static_lead_sharpness = 63, 0..=100;
+    static_lead_per_ply = 62, 30..=130;
+    static_lead_when_improving = 76, 10..=150;
+    least_static_lead = 8, 0..=60;
+    static_lead_sharpness = 65, 0..=100;
     /// In 64ths of the correction.
-    static_lead_for_correction = 35, 0..=100;
-    static_trust = 35, 8..=60;
+    static_lead_for_correction = 37, 0..=100;
+    static_trust = 34, 8..=60;
     /// The deficit at which only captures are searched.
-    razor_base = 171, 0..=420;
-    razor_per_square_ply = 233, 60..=420;
-    razor_sharpness = 74, 0..=100;
+    razor_base = 160, 0..=420;
+    razor_per_square_ply = 250, 60..=420;
+    razor_sharpness = 75, 0..=100;
     /// The lead that a pass needs. Each ply of depth takes some off.
-    pass_lead = 117, 0..=280;
-    pass_lead_per_ply = 20, 0..=40;
-    pass_lead_when_improving = 32, -60..=140;
-    pass_reduction = 4323, 2400..=6400;
-    pass_reduction_per_ply = 341, 180..=500;
-    pass_reduction_for_lead = 5, 0..=14;
-    probcut_margin = 222, 100..=380;
-    probcut_sharpness = 40, 0..=100;
+    pass_lead = 103, 0..=280;
+    pass_lead_per_ply = 16, 0..=40;
+    pass_lead_when_improving = 39, -60..=140;
+    pass_reduction = 4236, 2400..=6400;
+    pass_reduction_per_ply = 374, 180..=500;
+    pass_reduction_for_lead = 4, 0..=14;
+    probcut_margin = 227, 100..=380;
+    probcut_sharpness = 52, 0..=100;
     /// The gain and the loss in evaluation, over one move, that show its reduction to have been wrong.
-    hindsight_gain = 160, 20..=300;
-    hindsight_loss = 64, 0..=200;
+    hindsight_gain = 164, 20..=300;
+    hindsight_loss = 65, 0..=200;
     /// From this depth a node without a stored move is searched a ply less.
     first_hintless_depth = 4, 2..=8;
 
     /// How many moves are tried before quiet ones are given up, in 64ths.
-    patience = 137, 40..=280;
-    patience_per_square_ply = 40, 16..=70;
+    patience = 141, 40..=280;
+    patience_per_square_ply = 34, 16..=70;
     improving_patience = 256, 100..=440;
-    improving_patience_per_square_ply = 68, 30..=110;
-    patience_sharpness = 43, 0..=100;
+    improving_patience_per_square_ply = 67, 30..=110;
+    patience_sharpness = 41, 0..=100;
     /// The lead at which a node has the patience of an improving one.
-    patient_lead = 10, -120..=160;
-    futility_base = 82, 0..=220;
-    futility_per_ply = 77, 30..=160;
-    futility_sharpness = 42, 0..=100;
+    patient_lead = -9, -120..=160;
+    futility_base = 79, 0..=220;
+    futility_per_ply = 74, 30..=160;
+    futility_sharpness = 39, 0..=100;
     /// For 1024 points of history.
-    likely_depth_for_history = 125, 20..=260;
-    history_floor_per_ply = 4803, 1000..=10000;
-    quiet_loss_per_square_ply = 31, 5..=60;
-    capture_futility = 93, 20..=200;
-    bad_capture_futility = 117, 40..=220;
+    likely_depth_for_history = 137, 20..=260;
+    history_floor_per_ply = 5091, 1000..=10000;
+    quiet_loss_per_square_ply = 29, 5..=60;
+    capture_futility = 97, 20..=200;
+    bad_capture_futility = 124, 40..=220;
     /// The evaluation's measure of a victim, in sixteenths of the exchange's.
-    prize_worth = 34, 14..=56;
-    noisy_loss_per_ply = 95, 40..=180;
+    prize_worth = 37, 14..=56;
+    noisy_loss_per_ply = 98, 40..=180;
 
     quiescence_futility = 194, 60..=360;
-    quiescence_sharpness = 73, 0..=100;
-    quiescence_loss = 25, 0..=150;
-    quiescence_trust = 21, 0..=52;
+    quiescence_sharpness = 72, 0..=100;
+    quiescence_loss = 28, 0..=150;
+    quiescence_trust = 23, 0..=52;
     /// How much of a deficit a capture must win back by exchange, in 64ths.
-    deficit_share = 27, 10..=50;
+    deficit_share = 23, 10..=50;
     /// Captures beyond this many are searched only if they give check.
     captures_tried = 3, 1..=6;
 
@@ -135,63 +133,61 @@ tunables! {
     first_probed_depth = 5, 3..=8;
     /// In sixteenths, for each ply of depth.
     singular_margin = 18, 4..=40;
-    shallow_singular_margin = 27, 0..=80;
+    shallow_singular_margin = 25, 0..=80;
     double_extension_margin = 20, 0..=60;
-    pv_double_extension_margin = 180, 20..=380;
-    triple_extension_margin = 40, 0..=150;
+    pv_double_extension_margin = 204, 20..=380;
+    triple_extension_margin = 29, 0..=150;
 
-    reduction_base = 1221, 300..=2100;
+    reduction_base = 1192, 300..=2100;
     /// Multiplies the logarithms of depth and move number.
-    reduction_slope = 450, 250..=700;
-    reduction_for_noisy = 926, 0..=2200;
-    reduction_for_good_noisy = 270, -800..=1400;
-    reduction_for_pv = 711, 0..=2000;
-    reduction_for_former_pv = 716, 0..=2000;
+    reduction_slope = 406, 250..=700;
+    reduction_for_noisy = 907, 0..=2200;
+    reduction_for_good_noisy = 348, -800..=1400;
+    reduction_for_pv = 752, 0..=2000;
+    reduction_for_former_pv = 714, 0..=2000;
     /// Once a move has raised alpha.
-    reduction_for_rival = 461, 0..=1500;
-    reduction_for_earlier_failure = 150, -800..=1100;
-    reduction_for_failed_pv = 719, 0..=1500;
-    reduction_for_deep_pv = 421, 0..=1500;
-    reduction_for_cut_node = 1128, 0..=2500;
-    /// At a cut node without a stored move.
-    reduction_for_blind_cut_node = 334, -600..=1500;
-    reduction_for_worsening = 561, 0..=1600;
-    reduction_for_check = 965, 0..=2000;
-    reduction_for_noisy_hint = 601, 0..=1800;
-    reduction_for_cutoffs = 776, 0..=1800;
+    reduction_for_rival = 512, 0..=1500;
+    reduction_for_earlier_failure = 223, -800..=1100;
+    reduction_for_failed_pv = 751, 0..=1500;
+    reduction_for_deep_pv = 508, 0..=1500;
+    reduction_for_cut_node = 1090, 0..=2500;
+    reduction_for_worsening = 578, 0..=1600;
+    reduction_for_check = 974, 0..=2000;
+    reduction_for_noisy_hint = 526, 0..=1800;
+    reduction_for_cutoffs = 801, 0..=1800;
     /// For 1024 points of history.
-    reduction_for_history = 40, 0..=140;
+    reduction_for_history = 48, 0..=140;
     reduction_for_correction = 4, 0..=12;
-    reduction_for_sharpness = 71, -20..=180;
+    reduction_for_sharpness = 73, -20..=180;
     /// For four points below alpha.
     reduction_for_deficit = 14, -4..=34;
     /// The gains over the best score that earn a reduced move a ply more, or a ply less, when it is searched again.
-    deeper_margin = 46, 10..=120;
-    shallower_margin = 16, 0..=36;
+    deeper_margin = 44, 10..=120;
+    shallower_margin = 17, 0..=36;
 
-    reward_base = 57, -100..=320;
-    reward_per_ply = 283, 100..=500;
-    largest_reward = 2049, 800..=3800;
-    penalty_base = -20, -100..=260;
-    penalty_per_ply = 188, 100..=400;
-    largest_penalty = 2202, 800..=3800;
+    reward_base = 69, -100..=320;
+    reward_per_ply = 319, 100..=500;
+    largest_reward = 2409, 800..=3800;
+    penalty_base = -22, -100..=260;
+    penalty_per_ply = 194, 100..=400;
+    largest_penalty = 2357, 800..=3800;
     /// Each failed move is punished this many 256ths less than the one before.
-    penalty_decline = 11, 0..=48;
+    penalty_decline = 10, 0..=48;
     /// Parts of a reward or a penalty, in 64ths.
-    reward_per_surprise = 20, 0..=70;
-    reward_from_table = 32, 0..=90;
-    penalty_from_table = 20, 0..=90;
-    reply_rate = 82, 30..=150;
+    reward_per_surprise = 18, 0..=70;
+    reward_from_table = 28, 0..=90;
+    penalty_from_table = 17, 0..=90;
+    reply_rate = 81, 30..=150;
     /// The history that a quiet move earns for each unit of evaluation that it gained.
-    swing_reward = 6, 0..=15;
-    largest_swing_reward = 810, 100..=2000;
-    largest_swing_penalty = 488, 100..=1800;
+    swing_reward = 5, 0..=15;
+    largest_swing_reward = 853, 100..=2000;
+    largest_swing_penalty = 445, 100..=1800;
 
-    check_priority = 7822, 0..=18000;
-    escape_priority = 8011, 0..=20000;
-    offence_priority = 3391, -2000..=10000;
-    gain_priority = 11, 4..=24;
+    check_priority = 7833, 0..=18000;
+    escape_priority = 7779, 0..=20000;
+    offence_priority = 3998, -2000..=10000;
+    gain_priority = 10, 4..=24;
     /// A capture comes before the quiet moves if it wins the base, less this many 1024ths of its rank.
-    good_capture_slack = 31, 4..=60;
-    good_capture_base = 32, -90..=150;
+    good_capture_slack = 30, 4..=60;
+    good_capture_base = 25, -90..=150;
 }

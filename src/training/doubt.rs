@@ -10,8 +10,8 @@ use crate::nnue::{DOUBLING, EVAL_SCALE, SharpnessWeights, TRAIT_ROWS, Traits, US
 const ROWS: usize = TRAIT_ROWS.div_ceil(LANES);
 /// Brings the gradient of one position to the size that the optimiser damps.
 const GRADIENT_SCALE: f32 = 0.002;
-/// The power of the expected error by which a sample counts for less. Two is the inverse of the variance.
-const CAUTION: f32 = 2.0;
+/// Past this many expected errors, a miss is more likely a later blunder than a lesson, and pulls little harder.
+const OUTLIER: f32 = 2.0;
 /// A blunder counts as no more than this many expected errors.
 const LARGEST_SURPRISE: f32 = 5.0;
 
@@ -45,7 +45,9 @@ impl Doubt {
         for row in traits.map(usize::from) {
             self.gradients[row / LANES].0[row % LANES] += gradient;
         }
-        (0.3 + 0.7 * expected).powf(-CAUTION)
+        // The inverse of the variance, eased for the calmest positions.
+        let precision = (0.3 + 0.7 * expected).powi(-2);
+        precision * 1.5 / (1.0 + (surprise / OUTLIER).powi(2)).sqrt()
     }
 
     pub(super) fn descend(&mut self, stride: Stride) {
@@ -69,7 +71,7 @@ mod tests {
             weights = [doubt.weigh(&calm, 0.5, 0.5 + 80.0 / 1600.0), doubt.weigh(&sharp, 0.5, 0.5 - 160.0 / 1600.0)];
             doubt.descend(Stride::new(0.001, 0.0, step, true));
         }
-        assert!((weights[0] - 1.0).abs() < 0.1 && (weights[1] - 0.35).abs() < 0.05, "{weights:?}");
+        assert!((weights[1] / weights[0] - 0.35).abs() < 0.05, "{weights:?}");
         let stored = doubt.stored();
         let sum: i32 = sharp.iter().map(|&row| i32::from(stored[usize::from(row)])).sum();
         assert!((sum - DOUBLING).abs() < 10, "{sum}");

@@ -159,8 +159,8 @@ impl Learner<'_> {
             let (mut engine, mut random) = ([selfplay::player(&self.best)], Random::unpredictable());
             while locked(archive).positions < recipe.positions && has_time() && !self.is_interrupted() {
                 let opening = recipe.opening(&mut engine[0], &mut random);
-                let game =
-                    selfplay::play(&mut engine, opening, Extent::random(recipe.brief_share, &mut random), recipe.nodes);
+                let extent = Extent::random(recipe.brief_share, &mut random);
+                let game = selfplay::play(&mut engine, opening, extent, recipe.nodes);
                 let mut archive = locked(archive);
                 archive.append(&game)?;
                 bar.set_position(archive.positions);

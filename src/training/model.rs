@@ -13,6 +13,10 @@ use rayon::prelude::*;
 /// The stored value of an output bias of 1.
 const BIAS_UNIT: f32 = ACTIVATION_CEILING as f32 * ACTIVATION_CEILING as f32 * OUTPUT_UNIT as f32;
 
+/// Rounding the output weights can shift one bucket by tens of centipawns. Only its bias can undo that, and must do so
+/// in the short steps at the end of training.
+const BIAS_RATE: f32 = 25.0;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Shape {
     pub(super) width: usize,
@@ -77,7 +81,7 @@ impl Model {
             *slope = weight * 2.0 * (points - sample.target) * points * (1.0 - points);
             bias_gradients.0[sample.output_bucket()] += *slope;
         }
-        self.output_biases.descend(&bias_gradients, stride);
+        self.output_biases.descend(&bias_gradients, stride.scaled(BIAS_RATE));
         self.doubt.descend(stride);
         let steepness = slopes.iter().map(|slope| slope * slope).sum::<f32>().sqrt();
         let slopes: Vec<f32> = halves.iter().map(|half| slopes[half.sample as usize]).collect();
@@ -112,8 +116,8 @@ pub(super) fn material_network(random: &mut Random) -> Network {
 
 #[cfg(test)]
 mod tests {
-
     use super::*;
+    use crate::chess::Position;
     use crate::chess::tests::sample_positions;
     use crate::nnue::{EVAL_SCALE, Evaluator};
     use std::sync::Arc;
@@ -123,6 +127,25 @@ mod tests {
         let mut evaluator = Evaluator::new(Arc::new(material_network(&mut Random::new(1))));
         let rook_up = "1nbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b - -".parse().unwrap();
         assert!((evaluator.evaluate_afresh(&rook_up) + 500).abs() < 40);
+    }
+
+    #[test]
+    fn a_shifted_bucket_is_mended_in_the_last_short_steps() {
+        let (network, bucket) = (Network::embedded(), 5);
+        let mut evaluator = Evaluator::new(network.clone());
+        let own_opinion = |position: &Position| {
+            let for_white = evaluator.evaluate_afresh(position) * position.side().pick(1, -1);
+            Sample::new(position, sigmoid(for_white as f32 / EVAL_SCALE as f32))
+        };
+        let batch: Vec<Sample> = sample_positions().iter().step_by(8).map(own_opinion).collect();
+        let mut model = Model::new(&network, Shape { width: 0, king_buckets: KingBuckets::FOUR }, &mut Random::new(1));
+        let right = model.output_biases.values.0[bucket];
+        model.output_biases.values.0[bucket] += 30.0 / EVAL_SCALE as f32;
+        for step in 1..=100 {
+            model.learn(&batch, Stride::new(5e-5, 0.0, step, false));
+        }
+        let shift = (model.output_biases.values.0[bucket] - right) * EVAL_SCALE as f32;
+        assert!(shift < 26.0, "{shift}");
     }
 
     #[test]
