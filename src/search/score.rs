@@ -55,13 +55,13 @@ pub(crate) fn seen_from_root(score: Score, ply: usize) -> Score {
     if is_decisive(score) { score - score.signum() * ply as Score } else { score }
 }
 
-/// What a score says of the true value.
 /// A score of whose lead over `beta` only `trust` 64ths are believed, since a shallow cutoff overstates it.
 #[inline(always)]
 pub(crate) fn tempered(score: Score, beta: Score, trust: i32) -> Score {
     if score <= beta || is_decisive(score) || is_decisive(beta) { score } else { beta + (score - beta) * trust / 64 }
 }
 
+/// What a score says of the true value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Bound {
     Unknown,
