@@ -14,7 +14,7 @@ pub fn evaluator_of_moves() -> impl FnMut(&Position) -> i32 {
             evaluator.start(cpu, position);
             let evaluate = |mv| {
                 evaluator.push(position, mv);
-                let (score, _) = evaluator.evaluate(cpu, &position.after(mv));
+                let (score, _) = evaluator.evaluate(cpu, &position.after(mv), |_, _| true);
                 evaluator.pop();
                 score
             };

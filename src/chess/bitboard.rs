@@ -49,6 +49,12 @@ impl Bitboard {
         self.0.count_ones() as usize
     }
 
+    /// The set or an empty one, without a branch.
+    #[inline(always)]
+    pub(crate) const fn only_if(self, condition: bool) -> Self {
+        Self(self.0 & (condition as u64).wrapping_neg())
+    }
+
     /// The lowest square of a set that is not empty.
     #[inline(always)]
     pub(crate) const fn first(self) -> Square {

@@ -97,6 +97,11 @@ impl Position {
     }
 
     #[inline(always)]
+    pub(crate) fn castling_rooks(&self) -> Bitboard {
+        self.castling
+    }
+
+    #[inline(always)]
     pub(crate) fn role(&self, role: Role) -> Bitboard {
         self.roles[role]
     }

@@ -1,15 +1,15 @@
 //! Evaluation along a line of play. Moves are only noted, and their sums worked out when a position is evaluated.
 
-use super::features::{self, View, output_bucket};
-use super::{EVAL_SCALE, Network, OUTPUT_UNIT, Sharpness, TRAIT_ROWS, Traits, traits};
+use super::features::{self, View};
+use super::judgement::Judgement;
+use super::{Board, Look, Network, Sharpness, Traits};
 use crate::chess::{Bitboard, Color, Move, Piece, Position, Role, Square};
-use crate::cpu::{ACTIVATION_CEILING, Block, Cpu, Portable, featured};
+use crate::cpu::{Block, Cpu, Portable, featured};
 use bytemuck::Zeroable;
 use std::sync::Arc;
 
 /// One more than the longest line.
 const LEVELS: usize = 256;
-const LARGEST_EVAL: i64 = 9_000;
 
 /// What one move changed.
 #[derive(Clone, Copy, Default)]
@@ -67,7 +67,7 @@ impl Evaluator {
     /// The mover's score, outside any search.
     pub(crate) fn evaluate_afresh(&mut self, position: &Position) -> i32 {
         self.start(Portable, position);
-        self.evaluate(Portable, position).0
+        self.evaluate(Portable, position, |_, _| true).0
     }
 
     /// Notes a move that is about to be played in `position`.
@@ -97,27 +97,37 @@ impl Evaluator {
         self.top -= 1;
     }
 
-    /// The mover's score in `position`, which must be the end of the line, and how far to trust it.
+    /// The mover's score in `position`, which must be the end of the line, and how far to trust it. The motifs take
+    /// long to find, so they are left out unless the verdict without them `matters`.
     #[inline(always)]
-    pub(crate) fn evaluate(&mut self, cpu: impl Cpu, position: &Position) -> (i32, Sharpness) {
+    pub(crate) fn evaluate(
+        &mut self,
+        cpu: impl Cpu,
+        position: &Position,
+        matters: impl FnOnce(i32, Sharpness) -> bool,
+    ) -> (i32, Sharpness) {
         featured!(cpu, {
-            let (roles, colors) = position.bitboards();
-            let traits = traits(roles, colors);
             self.catch_up(cpu, position, Color::White);
             self.catch_up(cpu, position, Color::Black);
-            let (network, bucket) = (&*self.network, output_bucket(position.occupied().count()));
-            let (blocks, us) = (network.blocks, position.side());
-            let (our_weights, their_weights) = network.output_weights[bucket * 2 * blocks..].split_at(blocks);
-            let ours = &self.sums[self.offset(self.top, us)..][..blocks];
-            let theirs = &self.sums[self.offset(self.top, !us)..][..blocks];
-            let first = with_traits([&ours[0], &theirs[0]], network, &traits, us);
-            let output = i64::from(cpu.weighted_squares(&first, &[our_weights[0], their_weights[0]]))
-                + i64::from(cpu.weighted_squares(&ours[1..], &our_weights[1..]))
-                + i64::from(cpu.weighted_squares(&theirs[1..], &their_weights[1..]))
-                + i64::from(network.output_biases[bucket]);
-            let unit = i64::from(ACTIVATION_CEILING).pow(2) * i64::from(OUTPUT_UNIT);
-            let score = (output * i64::from(EVAL_SCALE) / unit).clamp(-LARGEST_EVAL, LARGEST_EVAL) as i32;
-            (score, Sharpness::of(&network.sharpness_weights, &traits, us))
+            let (network, us) = (&*self.network, position.side());
+            let ours = &self.sums[self.offset(self.top, us)..][..network.blocks];
+            let theirs = &self.sums[self.offset(self.top, !us)..][..network.blocks];
+            let mut judgement = Judgement::new(cpu, network, position, [ours, theirs]);
+            if network.look == Look::Men {
+                return judgement.verdict(cpu);
+            }
+            let (roles, colors) = position.bitboards();
+            let (board, mut traits) = (Board::survey(roles, colors, position.castling_rooks()), Traits::new());
+            board.list_sides(&mut traits);
+            judgement.consider(&traits);
+            let (score, sharpness) = judgement.verdict(cpu);
+            if network.look == Look::Sides || !matters(score, sharpness) {
+                return (score, sharpness);
+            }
+            traits.clear();
+            board.list_motifs(&mut traits);
+            judgement.consider(&traits);
+            judgement.verdict(cpu)
         })
     }
 
@@ -190,19 +200,6 @@ impl Evaluator {
             level.is_summed[side] = true;
         });
     }
-}
-
-/// Adds the traits to the first block of the mover and of the other side. One move can change them all, so they are
-/// never kept.
-#[inline(always)]
-fn with_traits([ours, theirs]: [&Block; 2], network: &Network, traits: &Traits, mover: Color) -> [Block; 2] {
-    let Some(weights) = &network.trait_weights else { return [*ours, *theirs] };
-    let (weights, mut ours, mut theirs) = (&weights[..TRAIT_ROWS], *ours, *theirs);
-    for &row in traits {
-        let row = usize::from(row) ^ mover.index();
-        (ours, theirs) = (ours.plus(&weights[row]), theirs.plus(&weights[row ^ 1]));
-    }
-    [ours, theirs]
 }
 
 #[inline(always)]

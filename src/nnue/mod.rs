@@ -1,8 +1,8 @@
 //! The efficiently updatable network that evaluates chess positions.
 
-mod control;
 mod evaluator;
 mod features;
+mod judgement;
 mod network;
 mod sharpness;
 #[cfg(test)]
@@ -14,5 +14,5 @@ pub(crate) use evaluator::Evaluator;
 pub(crate) use features::{FEATURES, KingBuckets, OUTPUT_BUCKETS, feature, output_bucket};
 pub(crate) use network::{EVAL_SCALE, MAX_WIDTH, Network, OUTPUT_UNIT};
 pub(crate) use sharpness::{DOUBLING, Sharpness, SharpnessWeights, USUAL_ERROR};
-pub(crate) use traits::{TRAIT_ROWS, Traits, traits};
+pub(crate) use traits::{Board, Look, TRAIT_ROWS, Traits};
 pub(crate) use wdl::{WdlModel, material};

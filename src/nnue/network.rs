@@ -1,6 +1,6 @@
 //! A network's weights, and the file that holds them.
 
-use super::{FEATURES, KingBuckets, OUTPUT_BUCKETS, SharpnessWeights, TRAIT_ROWS, WdlModel};
+use super::{FEATURES, KingBuckets, Look, OUTPUT_BUCKETS, SharpnessWeights, TRAIT_ROWS, WdlModel};
 use crate::cpu::{Block, LANES};
 use crate::files::{self, FileError, Format, InFile, Reader};
 use crate::memory::LargeSlice;
@@ -17,7 +17,7 @@ const MAX_WEIGHT: i16 = 127;
 pub(crate) const EVAL_SCALE: i32 = 400;
 pub(crate) const MAX_WIDTH: usize = 2048;
 
-const FORMAT: Format = Format { name: "network", magic: *b"SCACNNUE", version: 3 };
+const FORMAT: Format = Format { name: "network", magic: *b"SCACNNUE", version: 4 };
 /// Nearly all weights fit one byte. This one stands before the two bytes of any other.
 const LONG_WEIGHT: i8 = i8::MIN;
 
@@ -37,8 +37,10 @@ pub(crate) struct Network {
     pub(crate) wdl: WdlModel,
     /// By king bucket, feature and block.
     pub(crate) input_weights: LargeSlice<Block>,
-    /// By row of traits. A network may be blind to them.
-    pub(crate) trait_weights: Option<LargeSlice<Block>>,
+    /// The closest look that it has learned to take.
+    pub(crate) look: Look,
+    /// By row of traits, as far as that look needs them.
+    pub(crate) trait_weights: LargeSlice<Block>,
     pub(crate) sharpness_weights: Box<SharpnessWeights>,
     pub(crate) input_biases: Vec<Block>,
     /// By output bucket, side (the mover first) and block.
@@ -48,14 +50,15 @@ pub(crate) struct Network {
 }
 
 impl Network {
-    pub(crate) fn zeroed(blocks: usize, king_buckets: KingBuckets, sees_traits: bool) -> Self {
+    pub(crate) fn zeroed(blocks: usize, king_buckets: KingBuckets, look: Look) -> Self {
         Self {
             blocks,
             king_buckets,
             experience: 0,
             wdl: WdlModel::UNFITTED,
             input_weights: LargeSlice::essential(king_buckets.count() * FEATURES * blocks),
-            trait_weights: sees_traits.then(|| LargeSlice::essential(TRAIT_ROWS)),
+            look,
+            trait_weights: LargeSlice::essential(look.rows()),
             sharpness_weights: Box::new([0; TRAIT_ROWS]),
             input_biases: vec![Block::zeroed(); blocks],
             output_weights: vec![Block::zeroed(); OUTPUT_BUCKETS * 2 * blocks],
@@ -99,13 +102,14 @@ impl Network {
         if !(LANES..=MAX_WIDTH).contains(&width) || width % LANES != 0 || king_buckets.count() > KingBuckets::MOST {
             return Err("the network has a shape that Scacchia cannot use".into());
         }
-        let sees_traits = version > 1 && reader.array()? != [0];
-        let mut network = Self::zeroed(width / LANES, king_buckets, sees_traits);
+        let look = if version > 1 { u8::from_le_bytes(reader.array()?) } else { 0 };
+        let look = *Look::ALL.get(usize::from(look)).ok_or("the network has traits that need a newer Scacchia")?;
+        let mut network = Self::zeroed(width / LANES, king_buckets, look);
         network.experience = u64::from_le_bytes(reader.array()?);
         reader.fill(&mut network.wdl.pivots, f32::from_le_bytes)?;
         reader.fill(&mut network.wdl.spreads, f32::from_le_bytes)?;
         reader.fill(&mut network.output_biases, i32::from_le_bytes)?;
-        let trait_weights = network.trait_weights.as_deref_mut().unwrap_or_default();
+        let trait_weights = &mut *network.trait_weights;
         for blocks in
             [&mut network.output_weights, &mut network.input_biases, &mut *network.input_weights, trait_weights]
         {
@@ -115,7 +119,8 @@ impl Network {
             }
         }
         if version > 2 {
-            read_weights(&mut reader, &mut *network.sharpness_weights)?;
+            let rows = if version == 3 { Look::Sides } else { look }.rows();
+            read_weights(&mut reader, &mut network.sharpness_weights[..rows])?;
         }
         reader.finish()?;
         let fits = |weight: &i16| (-MAX_WEIGHT..=MAX_WEIGHT).contains(weight);
@@ -128,15 +133,14 @@ impl Network {
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let mut body = (self.width() as u16).to_le_bytes().to_vec();
         body.extend(self.king_buckets.0);
-        body.push(self.trait_weights.is_some().into());
+        body.push(self.look as u8);
         body.extend(self.experience.to_le_bytes());
         body.extend(self.wdl.pivots.iter().chain(&self.wdl.spreads).flat_map(|value| value.to_le_bytes()));
         body.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
-        let trait_weights = self.trait_weights.as_deref().unwrap_or_default();
-        for blocks in [&self.output_weights, &self.input_biases, &*self.input_weights, trait_weights] {
+        for blocks in [&self.output_weights, &self.input_biases, &*self.input_weights, &*self.trait_weights] {
             write_weights(&mut body, cast_slice(blocks));
         }
-        write_weights(&mut body, &*self.sharpness_weights);
+        write_weights(&mut body, &self.sharpness_weights[..self.look.rows()]);
         FORMAT.seal(&body)
     }
 }

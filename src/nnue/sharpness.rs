@@ -2,8 +2,7 @@
 //!
 //! Each row of [traits](super::traits) has a weight, and their sum is the logarithm of the error to expect.
 
-use super::{TRAIT_ROWS, Traits};
-use crate::chess::Color;
+use super::TRAIT_ROWS;
 
 /// The error of the evaluation when the weights add up to nothing.
 pub(crate) const USUAL_ERROR: f32 = 80.0;
@@ -21,11 +20,11 @@ impl Sharpness {
     pub(crate) const USUAL: Self = Self(10);
     pub(crate) const BITS: u32 = 5;
 
+    /// For the sum of a position's weights.
     #[inline(always)]
-    pub(super) fn of(weights: &SharpnessWeights, traits: &Traits, mover: Color) -> Self {
+    pub(super) fn of(sum: i32) -> Self {
         /// Where [`Self::USUAL`] lies on the curve below.
         const USUAL_LOGARITHM: i32 = 3 * DOUBLING + DOUBLING / 4;
-        let sum: i32 = traits.iter().map(|&row| i32::from(weights[usize::from(row) ^ mover.index()])).sum();
         let logarithm = (sum + USUAL_LOGARITHM).clamp(0, Self::BITS as i32 * DOUBLING - 1);
         // Straight lines between the powers of two are near enough.
         Self((((DOUBLING + logarithm % DOUBLING) << (logarithm / DOUBLING)) / DOUBLING) as u8)
@@ -61,11 +60,7 @@ mod tests {
 
     #[test]
     fn weights_double_and_halve_the_margin_within_bounds() {
-        let margin = |weight: i32| {
-            let (mut weights, mut traits) = ([0; TRAIT_ROWS], Traits::default());
-            (weights[3], traits[0]) = (weight as i16, 2);
-            Sharpness::of(&weights, &traits, Color::Black).scale(100, 100)
-        };
+        let margin = |sum: i32| Sharpness::of(sum).scale(100, 100);
         assert_eq!([-9999, -DOUBLING, 0, DOUBLING, 9999].map(margin), [10, 50, 100, 200, 310]);
         assert_eq!(Sharpness::from_bits(31).scale(30_000_000, 100), 93_000_000);
     }

@@ -15,13 +15,13 @@ proptest! {
             lazy.start(cpu, &game[0].0);
             for (ply, (position, mv)) in game.iter().enumerate() {
                 if ply % stride == 0 {
-                    prop_assert_eq!(lazy.evaluate(cpu, position).0, fresh(position));
+                    prop_assert_eq!(lazy.evaluate(cpu, position, |_, _| true).0, fresh(position));
                 }
                 lazy.push(position, *mv);
             }
             for (position, _) in game.iter().rev() {
                 lazy.pop();
-                prop_assert_eq!(lazy.evaluate(cpu, position).0, fresh(position));
+                prop_assert_eq!(lazy.evaluate(cpu, position, |_, _| true).0, fresh(position));
             }
         });
     }
@@ -35,7 +35,8 @@ fn the_colours_are_judged_alike() {
         let ranks: Vec<&str> = fen.split(' ').next().unwrap().split('/').collect();
         let other_case = |c: char| if c.is_ascii_uppercase() { c.to_ascii_lowercase() } else { c.to_ascii_uppercase() };
         let turned: Vec<String> = ranks.iter().rev().map(|rank| rank.chars().map(other_case).collect()).collect();
-        let turned = format!("{} {} - -", turned.join("/"), position.side().pick('b', 'w')).parse().unwrap();
+        let castling: String = fen.split(' ').nth(2).unwrap().chars().map(other_case).collect();
+        let turned = format!("{} {} {castling} -", turned.join("/"), position.side().pick('b', 'w')).parse().unwrap();
         assert_eq!(evaluator.evaluate_afresh(&position), evaluator.evaluate_afresh(&turned), "{position}");
     }
 }
@@ -50,15 +51,27 @@ fn a_network_file_reads_back_and_damage_is_named() {
     assert_eq!(cause(b"SCACNNUE\x09\0\0\0"), "the network has format version 9, which needs a newer Scacchia");
 }
 
+fn fixture(name: &str) -> Network {
+    Network::load(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)).unwrap()
+}
+
+#[test]
+fn every_format_is_rewritten_whole_in_the_newest() {
+    assert!(fixture("run-v1/0001.nnue").to_bytes() == fixture("network-v4.nnue").to_bytes());
+    let third = fixture("network-v3.nnue");
+    let rewritten = Network::from_bytes(&third.to_bytes()).unwrap();
+    assert_eq!(rewritten.look, Look::Sides);
+    assert!(*rewritten.trait_weights == *third.trait_weights && rewritten.sharpness_weights == third.sharpness_weights);
+}
+
 /// The fixtures differ only in the weights of sharpness, which the second format lacks.
 #[test]
 fn stored_networks_keep_their_sharpness() {
     let position = "r1b2rk1/pp3ppp/2n5/q2p2N1/1b1P4/2NQ4/PP3PPP/R3KB1R b KQ -".parse().unwrap();
     let [second, third] = ["network-v2.nnue", "network-v3.nnue"].map(|name| {
-        let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name);
-        let mut evaluator = Evaluator::new(Network::load(&path).unwrap().into());
+        let mut evaluator = Evaluator::new(fixture(name).into());
         evaluator.start(crate::cpu::Portable, &position);
-        evaluator.evaluate(crate::cpu::Portable, &position)
+        evaluator.evaluate(crate::cpu::Portable, &position, |_, _| true)
     });
     assert_eq!(second, (third.0, Sharpness::USUAL));
     assert_eq!(third.1.excess(), 1);

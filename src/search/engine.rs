@@ -61,8 +61,7 @@ pub struct Engine {
     pub(crate) tablebases: Option<Arc<Tablebases>>,
     /// The most men with which tablebases are probed.
     pub(crate) probe_limit: usize,
-    /// Errors to play with. A change must be followed by [`Self::new_game`], since the table keeps evaluations.
-    pub(crate) blur: Option<Blur>,
+    blur: Option<Blur>,
     /// The rating to play at, if not at full strength.
     elo: Option<i32>,
     /// Varies weakened play from game to game.
@@ -133,6 +132,12 @@ impl Engine {
         if std::mem::replace(&mut self.elo, elo) != elo {
             self.new_game();
         }
+    }
+
+    /// Sets errors to play with. The table must forget the evaluations made with others.
+    pub(crate) fn set_blur(&mut self, blur: Option<Blur>) {
+        self.blur = blur;
+        self.table.clear();
     }
 
     /// Searches on the calling thread, which needs the stack of a [`search_thread`](super::search_thread).

@@ -50,7 +50,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let parent = *self.frames.before(node.ply, 1);
         if parent.route.is_some() && parent.moves_tried <= 3 {
             let amount = penalty(node.depth + 1) * tunables::penalty_from_table() / 64;
-            self.histories.reward_reply(self.frames.recent(node.ply - 1), parent.step, -amount);
+            self.reward_last_reply(node, -amount);
         }
     }
 
@@ -74,7 +74,13 @@ impl<C: Cpu> Searcher<'_, C> {
                 i32::from(node.expects_cutoff) + i32::from(parent.moves_tried > 6) + i32::from(node.depth > 5);
             let amount = reward(node.depth) * surprise * tunables::reward_per_surprise() / 64;
             self.histories.reward_route(route, amount);
-            self.histories.reward_reply(self.frames.recent(node.ply - 1), parent.step, amount);
+            self.reward_last_reply(node, amount);
         }
+    }
+
+    /// Rewards the move that led to `node`, as a reply to those before it.
+    #[inline(always)]
+    fn reward_last_reply(&mut self, node: &Node, amount: i32) {
+        self.histories.reward_reply(self.frames.recent(node.ply - 1), self.frames.before(node.ply, 1).step, amount);
     }
 }

@@ -1,6 +1,7 @@
 //! The chess search. `node` is its heart, `deepening` drives that, and `engine` runs it on threads.
 
 mod analysis;
+mod appraisal;
 mod book;
 mod deepening;
 mod driver;

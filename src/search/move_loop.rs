@@ -16,7 +16,7 @@ use crate::cpu::Cpu;
 /// deeper, and a pruned defence there would become a false label.
 const LAST_EXHAUSTIVE_ITERATION: i32 = 6;
 
-pub(super) enum Outcome {
+pub(super) enum Finding {
     /// A score that is not to be stored.
     Settled(Score),
     /// There is a best move only if one raised alpha.
@@ -48,10 +48,10 @@ struct Standing {
 
 impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
-    pub(super) fn search_moves<N: NodeKind>(&mut self, node: &Node) -> Result<Outcome, Stopped> {
+    pub(super) fn search_moves<N: NodeKind>(&mut self, node: &Node) -> Result<Finding, Stopped> {
         let hint_extension = match self.singularity::<N>(node)? {
             Singularity::Extend(plies) => plies,
-            Singularity::MultiCut(score) => return Ok(Outcome::Settled(score)),
+            Singularity::MultiCut(score) => return Ok(Finding::Settled(score)),
         };
         let Node { position, ply, .. } = *node;
         let is_exhaustive = N::IS_ROOT || (N::IS_PV && self.root.depth <= LAST_EXHAUSTIVE_ITERATION);
@@ -97,7 +97,7 @@ impl<C: Cpu> Searcher<'_, C> {
             }
         }
         if number == 0 {
-            return Ok(Outcome::Settled(score_without_moves(node)));
+            return Ok(Finding::Settled(score_without_moves(node)));
         }
         self.learn_from(node, standing.best_move, &failures);
         // The shallower a cutoff, the less of its margin is believed.
@@ -106,7 +106,7 @@ impl<C: Cpu> Searcher<'_, C> {
         } else {
             score::tempered(standing.score, node.beta, 64 - 64 / (node.depth + 1))
         };
-        Ok(Outcome::Searched { score, best_move: standing.best_move })
+        Ok(Finding::Searched { score, best_move: standing.best_move })
     }
 
     #[inline(always)]

@@ -1,8 +1,9 @@
 //! The alpha-beta search, and how it opens and closes a node.
 
+use super::appraisal::Focus;
 use super::history::Recent;
 use super::limits::Stopped;
-use super::move_loop::Outcome;
+use super::move_loop::Finding;
 use super::score::{self, Bound, DRAW, MAX_PLY, Score};
 use super::searcher::{Searched, Searcher};
 use super::table::Entry;
@@ -97,8 +98,8 @@ impl<C: Cpu> Searcher<'_, C> {
             }
             reduce_without_hint::<N>(&mut node);
             match self.search_moves::<N>(&node)? {
-                Outcome::Settled(score) => Ok(score),
-                Outcome::Searched { score, best_move } => Ok(self.record::<N>(&node, score, best_move)),
+                Finding::Settled(score) => Ok(score),
+                Finding::Searched { score, best_move } => Ok(self.record::<N>(&node, score, best_move)),
             }
         })
     }
@@ -192,11 +193,11 @@ impl<C: Cpu> Searcher<'_, C> {
             return;
         }
         let is_new = node.stored.raw_eval.is_none();
-        let raw_eval = self.fill_eval(position, &mut node.stored);
+        let focus = Focus { alpha: node.alpha, beta: node.beta, depth: node.depth };
+        (node.eval, node.correction) = self.evaluate(position, ply, &mut node.stored, focus);
         if is_new {
             self.table.store(position.key(), ply, Entry { was_pv: node.was_pv, ..node.stored });
         }
-        (node.eval, node.correction) = self.corrected_eval(position, ply, raw_eval);
         self.frames.at(ply).eval = Some(node.eval);
         let earlier_eval = self.frames.before(ply, 2).eval.or(self.frames.before(ply, 4).eval);
         node.is_improving = earlier_eval.is_none_or(|earlier| node.eval > earlier);

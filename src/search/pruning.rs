@@ -25,7 +25,7 @@ impl<C: Cpu> Searcher<'_, C> {
             return Ok(None);
         }
         let estimate = node.stored.refine(node.eval);
-        if let Some(score) = static_cutoff(node, estimate) {
+        if let Some(score) = static_cutoff(node, estimate, self.frames.before(node.ply, 1).eval) {
             return Ok(Some(score));
         }
         if let Some(score) = self.razor(node, estimate)? {
@@ -88,7 +88,7 @@ impl<C: Cpu> Searcher<'_, C> {
     /// A capture that beats beta by a margin in a shallow search will very likely beat it in a deep one.
     #[inline(always)]
     fn probcut(&mut self, node: &Node) -> Verdict {
-        let margin = tunables::probcut_margin() - when(node.is_improving, 50);
+        let margin = tunables::probcut_margin() - when(node.is_improving, tunables::probcut_margin_when_improving());
         let target = node.beta + node.stored.sharpness.scale(margin, tunables::probcut_sharpness());
         let is_known_to_fail = node.stored.bound != Bound::Unknown && node.stored.score < target;
         if node.depth <= PROBCUT_REDUCTION || is_known_to_fail || score::is_decisive(target) {
@@ -122,9 +122,11 @@ impl<C: Cpu> Searcher<'_, C> {
 
 /// Far above beta, the opponent will not catch up in the plies that are left.
 #[inline(always)]
-fn static_cutoff(node: &Node, estimate: Score) -> Option<Score> {
-    let lead =
-        tunables::static_lead_per_ply() * node.depth - when(node.is_improving, tunables::static_lead_when_improving());
+fn static_cutoff(node: &Node, estimate: Score, parent_eval: Option<Score>) -> Option<Score> {
+    let has_slipped = parent_eval.is_some_and(|eval| node.eval > -eval);
+    let lead = tunables::static_lead_per_ply() * node.depth
+        - when(node.is_improving, tunables::static_lead_when_improving())
+        - when(has_slipped, tunables::static_lead_after_slip());
     let lead = lead.max(tunables::least_static_lead());
     let margin = node.stored.sharpness.scale(lead, tunables::static_lead_sharpness())
         + node.correction.abs() * tunables::static_lead_for_correction() / 64;

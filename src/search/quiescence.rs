@@ -1,5 +1,6 @@
 //! The search of captures and check evasions that ends every line, so that only calm positions are judged.
 
+use super::appraisal::Focus;
 use super::limits::Stopped;
 use super::node::NodeKind;
 use super::picker::Picker;
@@ -37,7 +38,7 @@ impl<C: Cpu> Searcher<'_, C> {
             {
                 return Ok(entry.score);
             }
-            let standing = self.stand_pat(position, ply, &mut entry);
+            let standing = self.stand_pat(position, ply, &mut entry, Focus { alpha, beta, depth: 0 });
             if standing >= beta && !position.is_check() {
                 if entry.depth < 0 {
                     self.table.store(position.key(), ply, entry);
@@ -53,12 +54,12 @@ impl<C: Cpu> Searcher<'_, C> {
 
     /// The score for making no capture. In check that is no option, and the score is that of being mated.
     #[inline(always)]
-    fn stand_pat(&mut self, position: &Position, ply: usize, entry: &mut Entry) -> Score {
+    fn stand_pat(&mut self, position: &Position, ply: usize, entry: &mut Entry, focus: Focus) -> Score {
         if position.is_check() {
             return score::mated_in(ply);
         }
-        let raw_eval = self.fill_eval(position, entry);
-        entry.refine(self.corrected_eval(position, ply, raw_eval).0)
+        let (eval, _) = self.evaluate(position, ply, entry, focus);
+        entry.refine(eval)
     }
 
     #[inline(always)]

@@ -26,6 +26,7 @@ pub(super) fn reduction(node: &Node, candidate: &Candidate, circumstances: Circu
     let against = lateness(node.depth, candidate.number)
         + gloom(node)
         + when(node.expects_cutoff, tunables::reduction_for_cut_node())
+        + when(node.expects_cutoff && node.stored.mv.is_none(), tunables::reduction_for_no_hint())
         + when(child_cutoffs > 2, tunables::reduction_for_cutoffs())
         + when(has_rival, tunables::reduction_for_rival());
     (against - importance(node, is_pv) - uncertainty(node) - promise(node, candidate, gives_check)) / PLY

@@ -6,12 +6,11 @@ use super::limits::{Budget, Stopped};
 use super::mate::Prover;
 use super::root::{Lines, Root};
 use super::score::{self, DRAW, MAX_PLY, Score};
-use super::table::{Entry, Table};
-use super::{endgame, skill, tunables};
+use super::table::Table;
 use crate::chess::{FIFTY_MOVES, Move, Position};
 use crate::cpu::Cpu;
 use crate::memory::LargeSlice;
-use crate::nnue::{Evaluator, Network, Sharpness};
+use crate::nnue::{Evaluator, Network};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -85,7 +84,7 @@ pub(super) struct Searcher<'a, C> {
     pub(super) histories: &'a mut Histories,
     pub(super) frames: &'a mut Frames,
     pub(super) lines: &'a mut Lines<Move>,
-    evaluator: &'a mut Evaluator,
+    pub(super) evaluator: &'a mut Evaluator,
     /// None in a helper, which searches until the main thread is done.
     pub(super) budget: Option<Budget<'a>>,
     pub(super) root: Root<Move>,
@@ -205,7 +204,11 @@ impl<'a, C: Cpu> Searcher<'a, C> {
             return Some(DRAW);
         }
         if ply >= self.job.horizon {
-            return Some(if position.is_checkmate() { score::mated_in(ply) } else { self.raw_eval(position).0 });
+            return Some(if position.is_checkmate() {
+                score::mated_in(ply)
+            } else {
+                self.raw_eval(position, |_, _| true).0
+            });
         }
         None
     }
@@ -245,40 +248,5 @@ impl<'a, C: Cpu> Searcher<'a, C> {
             distance += 2;
         }
         false
-    }
-
-    /// The evaluation as far as it depends on the position's key alone, so that the table can keep it.
-    #[inline(always)]
-    fn raw_eval(&mut self, position: &Position) -> (Score, Sharpness) {
-        let (eval, sharpness) = match endgame::evaluate(position) {
-            Some(eval) => (eval, Sharpness::USUAL),
-            None => self.evaluator.evaluate(self.cpu, position),
-        };
-        (eval + self.job.blur.map_or(0, |blur| skill::misjudgement(blur, position)), sharpness)
-    }
-
-    /// The entry's evaluation, which is filled in if it has none.
-    #[inline(always)]
-    pub(super) fn fill_eval(&mut self, position: &Position, entry: &mut Entry) -> Score {
-        if let Some(raw_eval) = entry.raw_eval {
-            return raw_eval;
-        }
-        let (raw_eval, sharpness) = self.raw_eval(position);
-        (entry.raw_eval, entry.sharpness) = (Some(raw_eval), sharpness);
-        raw_eval
-    }
-
-    /// The evaluation, fading as the fifty-move rule nears, and the correction that is part of it.
-    ///
-    /// Scores become the next network's targets, so a factor here that the network can foresee would compound.
-    #[inline(always)]
-    pub(super) fn corrected_eval(&self, position: &Position, ply: usize, raw_eval: Score) -> (Score, Score) {
-        // A known ending needs no correction, and its small gradients would drown in one.
-        if endgame::evaluate(position).is_some() {
-            return (raw_eval, 0);
-        }
-        let correction = self.histories.correction(position, self.frames.recent(ply));
-        let fading = Score::from(position.halfmove_clock().min(FIFTY_MOVES)) * tunables::fading_per_ply() / 4;
-        (raw_eval * (1024 - fading) / 1024 + tunables::tempo() + correction, correction)
     }
 }

@@ -49,7 +49,7 @@ fn triage_noisy(node: &Node, candidate: &Candidate) -> Triage {
     let gain = if candidate.stage == Stage::BadNoisy {
         tunables::bad_capture_futility() * depth + prize / 2
     } else {
-        node.stored.sharpness.scale(tunables::capture_futility() * (depth + 1), 50)
+        node.stored.sharpness.scale(tunables::capture_futility() * (depth + 1), tunables::capture_sharpness())
             + prize * tunables::prize_worth() / 16
     };
     if depth < 6 && mv.promotion() != Some(Role::Queen) && is_futile(node, mv, gain) {

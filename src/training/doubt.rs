@@ -42,7 +42,7 @@ impl Doubt {
         let points_per_score = (points * (1.0 - points)).max(0.05) / EVAL_SCALE as f32;
         let surprise = (points - target).abs() / (points_per_score * USUAL_ERROR * expected);
         let gradient = (1.0 - surprise.min(LARGEST_SURPRISE)) * GRADIENT_SCALE;
-        for row in traits.map(usize::from) {
+        for row in traits.iter().map(|&row| usize::from(row)) {
             self.gradients[row / LANES].0[row % LANES] += gradient;
         }
         // The inverse of the variance, eased for the calmest positions.
@@ -63,8 +63,8 @@ mod tests {
 
     #[test]
     fn noisy_positions_are_found_and_count_for_less() {
-        let (calm, mut sharp, mut doubt) = (Traits::default(), Traits::default(), Doubt::new(&[0; TRAIT_ROWS]));
-        sharp[..4].copy_from_slice(&[70, 71, 200, 6299]);
+        let (calm, sharp) = (Traits::from_iter([0, 1]), Traits::from_iter([0, 70, 71, 200, 6299]));
+        let mut doubt = Doubt::new(&[0; TRAIT_ROWS]);
         let mut weights = [0.0; 2];
         for step in 1..=2000 {
             // Near an even score, a point of the game is worth 1600.

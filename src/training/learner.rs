@@ -1,12 +1,12 @@
 //! The learning loop: play, train, check by play, promote.
 
-use super::archive::{Archive, Outcome};
+use super::archive::Archive;
 use super::model::{Model, material_network};
 use super::recipe::Recipe;
 use super::run::{Generation, Run};
 use super::samples::{self, Sample};
 use super::selfplay::{self, Extent};
-use super::{progress_bar, trainer};
+use super::{player, progress_bar, trainer};
 use crate::chess::Color;
 use crate::files::FileError;
 use crate::memory;
@@ -156,7 +156,7 @@ impl Learner<'_> {
             self.plan.time.is_none_or(|time| self.started.elapsed() + began.elapsed().mul_f64(TRAINING_SHARE) < time)
         };
         let outcomes = rayon::broadcast(|_| {
-            let (mut engine, mut random) = ([selfplay::player(&self.best)], Random::unpredictable());
+            let (mut engine, mut random) = ([player::engine(&self.best)], Random::unpredictable());
             while locked(archive).positions < recipe.positions && has_time() && !self.is_interrupted() {
                 let opening = recipe.opening(&mut engine[0], &mut random);
                 let extent = Extent::random(recipe.brief_share, &mut random);
@@ -196,18 +196,14 @@ impl Learner<'_> {
         let (bar, begun, tally) =
             (progress_bar("checking", u64::from(pairs) * 2), AtomicU32::new(0), [0; 3].map(AtomicU32::new));
         let outcomes = rayon::broadcast(|_| {
-            let (mut engines, mut random) = ([network, &self.best].map(selfplay::player), Random::unpredictable());
+            let (mut engines, mut random) = ([network, &self.best].map(player::engine), Random::unpredictable());
             while begun.fetch_add(1, Relaxed) < pairs && !self.is_interrupted() {
                 let opening = recipe.opening(&mut engines[1], &mut random);
                 for side in Color::BOTH {
                     let game =
                         selfplay::play(&mut engines, opening.clone(), Extent::Adjudicated, recipe.nodes * CHECK_EFFORT);
-                    let column = match game.outcome {
-                        Outcome::Won(winner) if winner == side => 0,
-                        Outcome::Won(_) => 2,
-                        Outcome::Drawn | Outcome::Unfinished => 1,
-                    };
-                    tally[column].fetch_add(1, Relaxed);
+                    let half_points_lost = game.outcome.points(!side).map_or(1, |points| (2.0 * points) as usize);
+                    tally[half_points_lost].fetch_add(1, Relaxed);
                     locked(archive).append(&game)?;
                     engines.swap(0, 1);
                     bar.inc(1);

@@ -6,6 +6,7 @@ mod learner;
 mod model;
 pub(crate) mod openings;
 mod optimiser;
+mod player;
 mod plot;
 mod recipe;
 mod run;

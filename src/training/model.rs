@@ -2,11 +2,11 @@
 
 use super::doubt::Doubt;
 use super::optimiser::{Row, Stride, Weights};
-use super::samples::{self, Half, Sample, sigmoid};
+use super::samples::{self, Batch, Sample, sigmoid};
 use super::slab::Slab;
 use crate::chess::{Color, Piece, Role, Square};
 use crate::cpu::{ACTIVATION_CEILING, LANES, with_best_cpu};
-use crate::nnue::{self, KingBuckets, MAX_WIDTH, Network, OUTPUT_BUCKETS, OUTPUT_UNIT};
+use crate::nnue::{self, KingBuckets, Look, MAX_WIDTH, Network, OUTPUT_BUCKETS, OUTPUT_UNIT};
 use crate::random::Random;
 use rayon::prelude::*;
 
@@ -37,10 +37,10 @@ impl Model {
         let king_buckets = if network.king_buckets.count() > 1 { network.king_buckets } else { shape.king_buckets };
         let mut slabs: Vec<Slab> = (0..network.blocks).map(|block| Slab::of(network, block, &king_buckets)).collect();
         // Neurons that already have a job would have to unlearn it, so traits get new ones.
-        if network.trait_weights.is_none() && network.width() < MAX_WIDTH {
+        if network.look == Look::Men && network.width() < MAX_WIDTH {
             slabs.insert(0, Slab::random(&king_buckets, random));
         }
-        slabs[0].show_traits(network.trait_weights.as_deref());
+        slabs[0].show_traits(&network.trait_weights);
         slabs.extend((slabs.len()..shape.width / LANES).map(|_| Slab::random(&king_buckets, random)));
         let biases =
             std::array::from_fn(|lane| network.output_biases.get(lane).map_or(0.0, |&bias| bias as f32 / BIAS_UNIT));
@@ -49,7 +49,7 @@ impl Model {
     }
 
     pub(super) fn to_network(&self) -> Network {
-        let mut network = Network::zeroed(self.slabs.len(), self.king_buckets, true);
+        let mut network = Network::zeroed(self.slabs.len(), self.king_buckets, Look::Motifs);
         self.slabs.iter().enumerate().for_each(|(block, slab)| slab.store(&mut network, block));
         network.output_biases =
             std::array::from_fn(|bucket| (self.output_biases.values.0[bucket] * BIAS_UNIT).round() as i32);
@@ -58,11 +58,11 @@ impl Model {
     }
 
     /// The output for each sample, before the sigmoid.
-    fn outputs(&mut self, batch: &[Sample], halves: &[Half]) -> Vec<f32> {
-        self.slabs.par_iter_mut().with_max_len(1).for_each(|slab| with_best_cpu!(|cpu| slab.forward(cpu, halves)));
+    fn outputs(&mut self, samples: &[Sample], batch: &Batch) -> Vec<f32> {
+        self.slabs.par_iter_mut().with_max_len(1).for_each(|slab| with_best_cpu!(|cpu| slab.forward(cpu, batch)));
         let mut outputs: Vec<f32> =
-            batch.iter().map(|sample| self.output_biases.values.0[sample.output_bucket()]).collect();
-        for (index, half) in halves.iter().enumerate() {
+            samples.iter().map(|sample| self.output_biases.values.0[sample.output_bucket()]).collect();
+        for (index, half) in batch.halves.iter().enumerate() {
             let sum: f32 = self.slabs.iter().map(|slab| slab.partial_outputs[index] as f32).sum();
             outputs[half.sample as usize] += sum / BIAS_UNIT;
         }
@@ -70,24 +70,23 @@ impl Model {
     }
 
     /// Learns from one batch, and returns its mean squared error.
-    pub(super) fn learn(&mut self, batch: &[Sample], stride: Stride) -> f32 {
-        let halves = samples::halves(batch, &self.king_buckets);
-        let (mut slopes, mut bias_gradients, mut loss) = (self.outputs(batch, &halves), Row::ZERO, 0.0);
-        for half in halves.iter().filter(|half| !half.is_waiting) {
-            let (slope, sample) = (&mut slopes[half.sample as usize], &batch[half.sample as usize]);
+    pub(super) fn learn(&mut self, samples: &[Sample], stride: Stride) -> f32 {
+        let batch = samples::unpack(samples, &self.king_buckets);
+        let (mut slopes, mut bias_gradients, mut loss) = (self.outputs(samples, &batch), Row::ZERO, 0.0);
+        for ((slope, sample), traits) in slopes.iter_mut().zip(samples).zip(&batch.traits) {
             let points = sigmoid(*slope);
             loss += (points - sample.target).powi(2);
-            let weight = self.doubt.weigh(&half.traits, points, sample.target) * sample.importance();
+            let weight = self.doubt.weigh(traits, points, sample.target) * sample.importance();
             *slope = weight * 2.0 * (points - sample.target) * points * (1.0 - points);
             bias_gradients.0[sample.output_bucket()] += *slope;
         }
         self.output_biases.descend(&bias_gradients, stride.scaled(BIAS_RATE));
         self.doubt.descend(stride);
         let steepness = slopes.iter().map(|slope| slope * slope).sum::<f32>().sqrt();
-        let slopes: Vec<f32> = halves.iter().map(|half| slopes[half.sample as usize]).collect();
-        let backward = |slab: &mut Slab| with_best_cpu!(|cpu| slab.backward(cpu, &halves, &slopes, steepness, stride));
+        let slopes: Vec<f32> = batch.halves.iter().map(|half| slopes[half.sample as usize]).collect();
+        let backward = |slab: &mut Slab| with_best_cpu!(|cpu| slab.backward(cpu, &batch, &slopes, steepness, stride));
         self.slabs.par_iter_mut().with_max_len(1).for_each(backward);
-        loss / batch.len() as f32
+        loss / samples.len() as f32
     }
 }
 
@@ -96,7 +95,7 @@ pub(super) fn material_network(random: &mut Random) -> Network {
     /// A neuron at 1/2 + d for one side is at 1/2 - d for the other, and their squares differ by 2d. With a pawn
     /// at 4/255, this many of them make it worth 100.
     const COUNTERS: usize = 8;
-    let mut network = Network::zeroed(1, KingBuckets::ONE, false);
+    let mut network = Network::zeroed(1, KingBuckets::ONE, Look::Men);
     Slab::random(&KingBuckets::ONE, random).store(&mut network, 0);
     network.input_biases[0].0[..COUNTERS].fill(ACTIVATION_CEILING / 2);
     for (color, role) in Color::BOTH.into_iter().flat_map(|color| Role::ALL.map(|role| (color, role))) {
@@ -156,7 +155,7 @@ mod tests {
             let (mut old, mut grown) = (Evaluator::new(network), Evaluator::new(Arc::new(model.to_network())));
             for position in sample_positions() {
                 let batch = [Sample::new(&position, 0.5)];
-                let output = model.outputs(&batch, &samples::halves(&batch, &KingBuckets::FOUR))[0];
+                let output = model.outputs(&batch, &samples::unpack(&batch, &KingBuckets::FOUR))[0];
                 let eval = old.evaluate_afresh(&position);
                 assert!((output * EVAL_SCALE as f32 - eval as f32).abs() < 2.0 || eval.abs() >= 9000, "{position}");
                 assert!((grown.evaluate_afresh(&position) - eval).abs() <= 1, "{position}");

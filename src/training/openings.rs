@@ -1,6 +1,6 @@
 //! Random starts for games.
 
-use super::selfplay;
+use super::player;
 use crate::chess::{Game, Move, Position};
 use crate::random::Random;
 use crate::search::{Blur, Engine};
@@ -31,12 +31,11 @@ impl Opening {
             let mut opening =
                 if random.chance(0.5) { Self::central(random) } else { Self::wandering(random.below(3), random) };
             let plies = 8 + random.below(11);
-            engine.blur = Some(Blur { size: 15 + random.below(35) as i32, seed: random.next() });
-            engine.new_game();
+            engine.set_blur(Some(Blur { size: 15 + random.below(35) as i32, seed: random.next() }));
             while opening.moves.len() < plies && !opening.game.is_over() {
-                opening.push(selfplay::choose(engine, &opening.game, WHIMSICAL_NODES).0);
+                opening.push(player::choose(engine, &opening.game, WHIMSICAL_NODES).0);
             }
-            engine.blur = None;
+            engine.set_blur(None);
             if !opening.game.is_over() {
                 return opening;
             }
@@ -103,12 +102,12 @@ mod tests {
 
     #[test]
     fn whimsical_openings_are_varied_and_mostly_level() {
-        let (mut engine, mut random) = (selfplay::player(&Network::embedded()), Random::new(1));
+        let (mut engine, mut random) = (player::engine(&Network::embedded()), Random::new(1));
         let (mut keys, mut level) = (HashSet::new(), 0);
         for _ in 0..100 {
             let Opening { game, .. } = Opening::whimsical(&mut engine, &mut random);
             engine.new_game();
-            level += i32::from(selfplay::choose(&mut engine, &game, 300).1.abs() < 200);
+            level += i32::from(player::choose(&mut engine, &game, 300).1.abs() < 200);
             keys.insert(game.position().key());
         }
         assert!(keys.len() == 100 && level >= 85, "{} different, {level} level", keys.len());

@@ -42,7 +42,7 @@ impl Recipe {
             0..5 => 128,
             5..35 => 256,
             35..80 => 384,
-            80..200 => 448,
+            80..400 => 448,
             _ => 512,
         };
         let king_buckets = if millions < 20 { KingBuckets::ONE } else { KingBuckets::FOUR };

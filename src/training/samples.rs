@@ -4,12 +4,14 @@ use super::archive::{self, PlayedGame};
 use crate::chess::{Bitboard, Color, Position, Role};
 use crate::cpu::{featured, with_best_cpu};
 use crate::files::{FileError, InFile};
-use crate::nnue::{self, EVAL_SCALE, FEATURES, KingBuckets, Traits};
+use crate::nnue::{self, Board, EVAL_SCALE, FEATURES, KingBuckets, Traits};
 use rayon::prelude::*;
 use std::path::Path;
 
 /// How much of a position's target comes from later positions, rather than from its own score.
 const LOOK_AHEAD: f32 = 0.75;
+/// One sample in this many is shown without its motifs, since the search often judges so.
+const ROUGH_ODDS: u32 = 6;
 
 #[inline(always)]
 pub(super) fn sigmoid(value: f32) -> f32 {
@@ -23,20 +25,20 @@ pub(super) struct Sample {
     /// Four bits for each occupied square.
     pieces: [u8; 16],
     side: Color,
+    /// The first and the last rank of the rooks that may castle.
+    castling: [u8; 2],
     /// The mover's expected points.
     pub(super) target: f32,
 }
 
-/// One side's view of a sample. The order keeps what every slab reads in few cache lines.
-#[derive(Clone, Copy, Default)]
-#[repr(C)]
+/// One side's view of a sample.
+#[derive(Clone, Copy)]
 pub(super) struct Half {
     /// The sample's place in its batch.
     pub(super) sample: u32,
     men: u8,
     pub(super) is_waiting: bool,
     rows: [u16; 32],
-    pub(super) traits: Traits,
 }
 
 impl Half {
@@ -52,17 +54,34 @@ impl Half {
     }
 }
 
-/// Unpacks a batch. Halves with the same king bucket and number of men go together, since they use the same weights.
-pub(super) fn halves(batch: &[Sample], king_buckets: &KingBuckets) -> Vec<Half> {
+/// Samples, unpacked for the network.
+pub(super) struct Batch {
+    pub(super) halves: Vec<Half>,
+    /// By sample, as its mover sees them.
+    pub(super) traits: Vec<Traits>,
+}
+
+impl Batch {
+    /// The active rows of trait weights.
+    #[inline(always)]
+    pub(super) fn trait_rows(&self, half: &Half) -> impl Iterator<Item = u16> {
+        let flip = u16::from(half.is_waiting);
+        self.traits[half.sample as usize].iter().map(move |row| row ^ flip)
+    }
+}
+
+/// Halves with the same king bucket and number of men go together, since they use the same weights.
+pub(super) fn unpack(samples: &[Sample], king_buckets: &KingBuckets) -> Batch {
     let unpack = |(index, sample): (usize, &Sample)| {
         with_best_cpu!(|cpu| featured!(cpu, sample.unpack(index as u32, king_buckets)))
     };
-    let pairs: Vec<[Half; 2]> = batch.par_iter().enumerate().with_min_len(512).map(unpack).collect();
+    let (mut pairs, mut traits) = (Vec::new(), Vec::new());
+    samples.par_iter().enumerate().with_min_len(512).map(unpack).unzip_into_vecs(&mut pairs, &mut traits);
     let halves = pairs.as_flattened();
     let group = |half: &Half| usize::from(half.rows[0]) / FEATURES * 64 + usize::from(half.men);
     let mut order: Vec<(u16, u32)> = halves.iter().zip(0..).map(|(half, index)| (group(half) as u16, index)).collect();
     order.par_sort_unstable_by_key(|&(group, _)| group);
-    order.par_iter().with_min_len(1024).map(|&(_, index)| halves[index as usize]).collect()
+    Batch { halves: order.par_iter().with_min_len(1024).map(|&(_, index)| halves[index as usize]).collect(), traits }
 }
 
 impl Sample {
@@ -72,7 +91,14 @@ impl Sample {
             pieces[index / 2] |= (piece.index() as u8) << (index % 2 * 4);
         }
 
-        Self { occupied, pieces, side, target: side.pick(white_points, 1.0 - white_points) }
+        let [first_rank, .., last_rank] = position.castling_rooks().0.to_le_bytes();
+        Self {
+            occupied,
+            pieces,
+            side,
+            castling: [first_rank, last_rank],
+            target: side.pick(white_points, 1.0 - white_points),
+        }
     }
 
     /// The fuller the board, the more of the game a misjudgement spoils.
@@ -85,7 +111,7 @@ impl Sample {
     }
 
     #[inline(always)]
-    fn unpack(&self, sample: u32, king_buckets: &KingBuckets) -> [Half; 2] {
+    fn unpack(&self, sample: u32, king_buckets: &KingBuckets) -> ([Half; 2], Traits) {
         let (mut features, mut roles, mut colors) = ([0; 32], [Bitboard::EMPTY; 6], [Bitboard::EMPTY; 2]);
         for (index, square) in self.occupied.into_iter().enumerate() {
             let piece = usize::from(self.pieces[index / 2] >> (index % 2 * 4) & 15);
@@ -93,14 +119,20 @@ impl Sample {
             roles[piece / 2] |= square.bit();
             colors[piece % 2] |= square.bit();
         }
-        let (men, traits) = (self.occupied.count() as u8, nnue::traits(&roles, &colors));
-        let mut halves = [false, true].map(|is_waiting| Half { sample, men, is_waiting, rows: features, traits });
+        let (men, mut traits) = (self.occupied.count() as u8, Traits::new());
+        let castling = Bitboard(u64::from(self.castling[0]) | u64::from(self.castling[1]) << 56);
+        let board = Board::survey(&roles, &colors, castling);
+        board.list_sides(&mut traits);
+        if sample % ROUGH_ODDS != ROUGH_ODDS - 1 {
+            board.list_motifs(&mut traits);
+        }
+        traits.iter_mut().for_each(|row| *row ^= self.side.index() as u16);
+        let mut halves = [false, true].map(|is_waiting| Half { sample, men, is_waiting, rows: features });
         for (half, side) in halves.iter_mut().zip([self.side, !self.side]) {
             let view = king_buckets.view(side, (roles[Role::King] & colors[side]).first());
             half.rows.iter_mut().for_each(|row| *row = view.row(*row) as u16);
-            half.traits.iter_mut().for_each(|row| *row ^= side.index() as u16);
         }
-        halves
+        (halves, traits)
     }
 }
 
@@ -118,11 +150,12 @@ fn targets(game: &PlayedGame, result_weight: f32) -> Vec<f32> {
     targets
 }
 
-/// The calm positions of a game: the search, not the network, deals with checks and captures.
+/// The calm positions of a game. Quiescence deals with checks and captures, but only the network can see a sacrifice.
 fn samples_of(game: &PlayedGame, result_weight: f32) -> Result<Vec<Sample>, String> {
     let (targets, mut samples) = (targets(game, result_weight), Vec::with_capacity(game.moves.len()));
     game.replay(|position, index| {
-        if !position.is_check() && game.moves[index].0.is_quiet() {
+        let mv = game.moves[index].0;
+        if !position.is_check() && (mv.is_quiet() || !position.exchange_yields(mv, -Role::Pawn.value() / 2)) {
             samples.push(Sample::new(position, targets[index]));
         }
     })?;

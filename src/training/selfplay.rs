@@ -2,13 +2,12 @@
 
 use super::archive::{Outcome, PlayedGame};
 use super::openings::Opening;
-use crate::chess::{Color, Game, Move};
-use crate::nnue::Network;
+use super::player;
+use crate::chess::{Color, Move};
 use crate::random::Random;
+use crate::search::Engine;
 use crate::search::score::Score;
-use crate::search::{Engine, Limits, Task};
 use std::ops::Range;
-use std::sync::Arc;
 
 const WON_SCORE: Score = 1500;
 const WON_PLIES: usize = 3;
@@ -61,18 +60,6 @@ impl Extent {
     }
 }
 
-/// A table that fits the processor's cache.
-pub(super) fn player(network: &Arc<Network>) -> Engine {
-    Engine::with(network.clone(), 1)
-}
-
-/// The move and White's score from a search in which no iteration starts past `nodes`. The game must not be over.
-pub(super) fn choose(engine: &mut Engine, game: &Game, nodes: u64) -> (Move, i16) {
-    let limits = Limits { soft_nodes: Some(nodes), nodes: Some(nodes.saturating_mul(100)), ..Limits::default() };
-    let report = engine.run(game, Task::new(limits), None);
-    (report.best_move().expect("the game is not over"), (report.score() * game.position().side().pick(1, -1)) as i16)
-}
-
 /// Plays a game. One engine plays both sides, or the first of two is White.
 pub(super) fn play(engines: &mut [Engine], opening: Opening, extent: Extent, nodes: u64) -> PlayedGame {
     let Opening { start, moves: opening, mut game } = opening;
@@ -83,7 +70,7 @@ pub(super) fn play(engines: &mut [Engine], opening: Opening, extent: Extent, nod
         if let Some(outcome) = by_rule.or_else(|| extent.adjudicate(&moves)) {
             break outcome;
         }
-        let (mv, score) = choose(&mut engines[game.position().side().index() % engines.len()], &game, nodes);
+        let (mv, score) = player::choose(&mut engines[game.position().side().index() % engines.len()], &game, nodes);
         moves.push((mv, score));
         game.push(mv);
     };

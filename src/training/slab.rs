@@ -5,7 +5,7 @@
 //! and backward scaled gradients. Only the optimiser has floating-point weights.
 
 use super::optimiser::{Row, Stride, WEIGHT_LIMIT, Weights};
-use super::samples::Half;
+use super::samples::Batch;
 use crate::cpu::{ACTIVATION_CEILING, Block, Cpu, LANES, featured};
 use crate::memory::LargeSlice;
 use crate::nnue::{FEATURES, KingBuckets, Network, OUTPUT_BUCKETS, OUTPUT_UNIT, TRAIT_ROWS};
@@ -18,6 +18,8 @@ const INPUT_UNIT: f32 = ACTIVATION_CEILING as f32;
 const BUCKET_RATE: f32 = 0.5;
 /// The most that the gradients of a batch add up to while they are independent. Sums that agree more saturate.
 const GRADIENT_RANGE: f32 = 16_384.0;
+/// Most rows of traits are seldom used. After this many batches without a gradient, little momentum is left to apply.
+const COASTING_BATCHES: u8 = 12;
 
 type ByOutput<T> = [T; OUTPUT_BUCKETS * 2];
 
@@ -28,6 +30,8 @@ pub(super) struct Slab {
     special: Vec<Weights>,
     /// By row of traits. Empty in all slabs but the first.
     traits: Vec<Weights>,
+    /// For each of those rows, how many more batches it is to move without a gradient.
+    coasting: Vec<u8>,
     bias: Weights,
     /// By output bucket and side.
     outputs: ByOutput<Weights>,
@@ -84,11 +88,12 @@ impl Slab {
         Self::new(&inputs.collect::<Vec<_>>(), row(&network.input_biases, 0, INPUT_UNIT), outputs)
     }
 
-    /// Lets the neurons see traits, with these weights or else with none yet.
-    pub(super) fn show_traits(&mut self, weights: Option<&[Block]>) {
-        let row = |index: usize| weights.map_or(Row::ZERO, |weights| Row::of(&weights[index], 1.0 / INPUT_UNIT));
+    /// Lets the neurons see traits, with these weights as far as they go.
+    pub(super) fn show_traits(&mut self, weights: &[Block]) {
+        let row = |index: usize| weights.get(index).map_or(Row::ZERO, |weights| Row::of(weights, 1.0 / INPUT_UNIT));
         let rows: Vec<Row> = (0..TRAIT_ROWS).map(row).collect();
         self.trait_inputs = Rounded::of(&rows);
+        self.coasting = vec![0; rows.len()];
         self.traits = rows.into_iter().map(Weights::new).collect();
     }
 
@@ -107,6 +112,7 @@ impl Slab {
             special: differences.filter(|_| buckets > 1).map(Weights::new).collect(),
             shared: shared.into_iter().map(Weights::new).collect(),
             traits: Vec::new(),
+            coasting: Vec::new(),
             bias: Weights::new(bias),
             outputs: outputs.map(Weights::new),
             inputs: Rounded::of(inputs),
@@ -126,7 +132,7 @@ impl Slab {
         for (index, weights) in self.rounded_outputs().into_iter().enumerate() {
             network.output_weights[index * blocks + block] = weights;
         }
-        let stored_traits = network.trait_weights.as_deref_mut().into_iter().flatten();
+        let stored_traits = network.trait_weights.iter_mut();
         stored_traits.zip(self.trait_inputs.weights()).for_each(|(stored, weights)| *stored = *weights);
     }
 
@@ -134,7 +140,8 @@ impl Slab {
         self.outputs.each_ref().map(|weights| rounded(&weights.values, OUTPUT_UNIT as f32))
     }
 
-    pub(super) fn forward(&mut self, cpu: impl Cpu, halves: &[Half]) {
+    pub(super) fn forward(&mut self, cpu: impl Cpu, batch: &Batch) {
+        let halves = &batch.halves;
         self.sums.resize(halves.len(), Block::zeroed());
         self.partial_outputs.resize(halves.len(), 0);
         let (bias, outputs) = (rounded(&self.bias.values, INPUT_UNIT), self.rounded_outputs());
@@ -147,7 +154,7 @@ impl Slab {
                     sums = sums.plus(&inputs[usize::from(row)]);
                 }
                 if !traits.is_empty() {
-                    for &row in &half.traits {
+                    for row in batch.trait_rows(half) {
                         sums = sums.plus(&traits[usize::from(row)]);
                     }
                 }
@@ -159,14 +166,14 @@ impl Slab {
 
     /// Takes one step down the loss. `slopes` are its gradients at the output, for each half of the last
     /// [`Self::forward`], and `steepness` is the root of the sum of their squares.
-    pub(super) fn backward(&mut self, cpu: impl Cpu, halves: &[Half], slopes: &[f32], steepness: f32, stride: Stride) {
+    pub(super) fn backward(&mut self, cpu: impl Cpu, batch: &Batch, slopes: &[f32], steepness: f32, stride: Stride) {
         let largest = |lane: usize| self.outputs.iter().fold(1e-3, |most, row| row.values.0[lane].abs().max(most));
         let units = Row(std::array::from_fn(|lane| 2.0 * steepness.max(1e-9) * largest(lane) / GRADIENT_RANGE));
         let gains = self.outputs.map(|row| Row(std::array::from_fn(|lane| 2.0 * row.values.0[lane] / units.0[lane])));
         featured!(cpu, {
             let (mut bias_gradient, mut output_gradients) = (Row::ZERO, [Row::ZERO; OUTPUT_BUCKETS * 2]);
             let (input_gradients, trait_gradients) = (self.inputs.split().1, self.trait_inputs.split().1);
-            for ((half, sums), &slope) in halves.iter().zip(&self.sums).zip(slopes) {
+            for ((half, sums), &slope) in batch.halves.iter().zip(&self.sums).zip(slopes) {
                 let (output, mut gradient) = (half.output_row(), Row::ZERO);
                 for lane in 0..LANES {
                     let active = f32::from(sums.0[lane].clamp(0, ACTIVATION_CEILING)) * (1.0 / INPUT_UNIT);
@@ -176,9 +183,9 @@ impl Slab {
                 }
                 bias_gradient.add(&gradient);
                 let gradient = gradient.nearest();
-                spread(&gradient, half.rows(), input_gradients);
+                spread(&gradient, half.rows().iter().copied(), input_gradients);
                 if !trait_gradients.is_empty() {
-                    spread(&gradient, &half.traits, trait_gradients);
+                    spread(&gradient, batch.trait_rows(half), trait_gradients);
                 }
             }
             self.bias.descend(&bias_gradient.times(&units), stride);
@@ -216,16 +223,21 @@ impl Slab {
     #[inline(always)]
     fn descend_traits(&mut self, units: &Row, stride: Stride) {
         let (inputs, gradients) = self.trait_inputs.split();
-        for ((weights, input), gradient) in self.traits.iter_mut().zip(inputs).zip(gradients) {
-            weights.descend(&take(gradient, units), stride);
-            *input = rounded(&weights.values, INPUT_UNIT);
+        let rows = self.traits.iter_mut().zip(inputs).zip(gradients);
+        for (((weights, input), gradient), coasting) in rows.zip(&mut self.coasting) {
+            let has_gradient = gradient.0.iter().fold(0, |bits, lane| bits | lane) != 0;
+            *coasting = if has_gradient { COASTING_BATCHES } else { coasting.saturating_sub(1) };
+            if *coasting > 0 {
+                weights.descend(&take(gradient, units), stride);
+                *input = rounded(&weights.values, INPUT_UNIT);
+            }
         }
     }
 }
 
 #[inline(always)]
-fn spread(gradient: &Block, rows: &[u16], gradients: &mut [Block]) {
-    for &row in rows {
+fn spread(gradient: &Block, rows: impl Iterator<Item = u16>, gradients: &mut [Block]) {
+    for row in rows {
         for (sum, &part) in gradients[usize::from(row)].0.iter_mut().zip(&gradient.0) {
             *sum = sum.saturating_add(part);
         }

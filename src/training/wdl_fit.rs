@@ -2,8 +2,8 @@
 
 use super::archive::PlayedGame;
 use super::openings::Opening;
-use super::progress_bar;
 use super::selfplay::{self, Extent};
+use super::{player, progress_bar};
 use crate::chess::Color;
 use crate::nnue::{self, Network, WdlModel};
 use crate::random::Random;
@@ -29,7 +29,7 @@ pub(crate) fn fit_wdl(network: &Arc<Network>, games: u64, nodes: u64) -> WdlMode
         observe(&selfplay::play(engine, opening, Extent::Adjudicated, nodes))
     };
     let observations: Vec<Observation> =
-        (0..games).into_par_iter().map_init(|| [selfplay::player(network)], play).flatten().collect();
+        (0..games).into_par_iter().map_init(|| [player::engine(network)], play).flatten().collect();
     bar.finish_and_clear();
     fit(&observations)
 }

@@ -1,33 +1,26 @@
-//! What a player sees at a glance and a shallow network is slow to learn: threats, king safety, passed pawns.
-//!
-//! Each side has the same few traits. A trait is a handful of small counts, which together choose one row of weights.
-//! No trait has a value of its own: the network learns them all. Stored networks depend on every detail here.
+//! The traits that describe one side as a whole.
 
-use super::control::Army;
+use super::army::{Army, Board};
+use super::digits::Trait;
+use super::{Traits, note};
 use crate::chess::Role::{Bishop, King, Knight, Pawn, Queen, Rook};
-use crate::chess::{Bitboard, Color, Role, Square, attacks};
+use crate::chess::{Bitboard, Role, Square, attacks};
 
-const TRAITS: usize = 11;
-/// Each value of each trait has a row for the viewer's side, and then one for the other.
-pub(crate) const TRAIT_ROWS: usize = 2 * 3150;
-
-/// The rows that a position chooses, as White sees it. Black sees the other row of each pair.
-pub(crate) type Traits = [u16; 2 * TRAITS];
+/// How many values they have together.
+pub(super) const END: usize = 3150;
 
 #[inline(always)]
-pub(crate) fn traits(roles: &[Bitboard; 6], colors: &[Bitboard; 2]) -> Traits {
-    let (white, black) = (Army::muster(Color::White, roles, colors), Army::muster(Color::Black, roles, colors));
-    let mut rows = [0; 2 * TRAITS];
-    let (white_rows, black_rows) = rows.split_at_mut(TRAITS);
-    number(describe(&white, &black), Color::White, white_rows);
-    number(describe(&black, &white), Color::Black, black_rows);
-    rows
+pub(super) fn list(board: &Board, rows: &mut Traits) {
+    let [white, black] = &board.armies;
+    list_side(white, black, rows);
+    list_side(black, white, rows);
 }
 
 #[inline(always)]
-fn describe(us: &Army, them: &Army) -> [Trait; TRAITS] {
+fn list_side(us: &Army, them: &Army, rows: &mut Traits) {
     let passers = us.men[Pawn] & !them.men[Pawn].ahead(them.color) & !them.men[Pawn].beside().ahead(them.color);
-    [
+    let mut first = 0;
+    for each in [
         dangers(us, them),
         checks(us, them),
         siege(us, them),
@@ -39,62 +32,23 @@ fn describe(us: &Army, them: &Army) -> [Trait; TRAITS] {
         pawn_play(us, them, passers),
         material(us, them),
         burdens(us, them),
-    ]
-}
-
-#[inline(always)]
-fn number(traits: [Trait; TRAITS], side: Color, rows: &mut [u16]) {
-    let mut first = 0;
-    for (row, Trait { value, values }) in rows.iter_mut().zip(traits) {
-        *row = ((first + value) * 2 + side.index()) as u16;
-        first += values;
+    ] {
+        note(rows, first, us.color, each);
+        first += each.values;
     }
-}
-
-/// A number in mixed radix.
-#[derive(Clone, Copy)]
-struct Trait {
-    value: usize,
-    values: usize,
-}
-
-impl Trait {
-    const BLANK: Self = Self { value: 0, values: 1 };
-
-    /// Adds a digit, which stops at `most`.
-    #[inline(always)]
-    fn level(self, level: usize, most: usize) -> Self {
-        Self { value: self.value * (most + 1) + level.min(most), values: self.values * (most + 1) }
-    }
-
-    #[inline(always)]
-    fn count(self, squares: Bitboard, most: usize) -> Self {
-        self.level(squares.count(), most)
-    }
-
-    #[inline(always)]
-    fn any(self, squares: Bitboard) -> Self {
-        self.level(squares.any().into(), 1)
-    }
-
-    /// The trait, or a value apart when there are no `subjects` for it to describe.
-    #[inline(always)]
-    fn of(self, subjects: Bitboard) -> Self {
-        Self { value: (self.value + 1) * usize::from(subjects.any()), values: self.values + 1 }
-    }
+    debug_assert_eq!(first, END);
 }
 
 /// Our men that could be taken at a profit, and those that shield our king.
 #[inline(always)]
 fn dangers(us: &Army, them: &Army) -> Trait {
     let outnumbered = them.once & !us.once | them.twice & !us.twice & !us.reach[Pawn];
-    let for_minors = outnumbered | them.reach[Pawn];
-    let for_rooks = for_minors | them.reach[Knight] | them.reach[Bishop];
+    let (for_minors, for_rooks) = (outnumbered | them.harries[Knight], outnumbered | them.harries[Rook]);
     let (diagonal, orthogonal) = (them.men[Bishop] | them.men[Queen], them.men[Rook] | them.men[Queen]);
     let (_, shields) = attacks::checkers_and_shields(us.king, diagonal, orthogonal, us.all | them.all);
     let pinned = shields & us.officers();
     Trait::BLANK
-        .any(us.men[Queen] & (for_rooks | them.reach[Rook]))
+        .any(us.men[Queen] & (outnumbered | them.harries[Queen]))
         .count(us.men[Rook] & for_rooks, 2)
         .count(us.minors() & for_minors, 2)
         .count(us.men[Pawn] & outnumbered, 2)
@@ -235,31 +189,4 @@ fn burdens(us: &Army, them: &Army) -> Trait {
         .any(dependent & us.reach[Rook])
         .any(dependent & (us.reach[Knight] | us.reach[Bishop]))
         .count(us.officers() & them.once, 2)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::chess::Position;
-
-    fn described(fen: &str) -> [Trait; TRAITS] {
-        let position: Position = fen.parse().unwrap();
-        let (roles, colors) = position.bitboards();
-        describe(&Army::muster(Color::White, roles, colors), &Army::muster(Color::Black, roles, colors))
-    }
-
-    #[test]
-    fn the_traits_fill_their_rows() {
-        let values: usize = described("4k3/8/8/8/8/8/8/4K3 w - -").iter().map(|each| each.values).sum();
-        assert_eq!(2 * values, TRAIT_ROWS);
-    }
-
-    #[test]
-    fn a_pinned_knight_under_a_pawn_is_in_danger() {
-        let digits =
-            |digits: [usize; 6]| digits.iter().zip([2, 3, 3, 3, 4, 2]).fold(0, |sum, (d, radix)| sum * radix + d);
-        assert_eq!(described("4k3/8/8/b7/3p4/2N5/1P6/4K3 w - -")[0].value, digits([0, 0, 1, 0, 3, 0]));
-        assert_eq!(described("4k3/8/8/q7/8/2N5/1P6/4K3 w - -")[0].value, digits([0, 0, 0, 0, 2, 0]));
-        assert_eq!(described("4k3/8/8/b7/8/2N5/1P6/5K2 w - -")[0].value, 0);
-    }
 }

@@ -1,0 +1,64 @@
+//! What a player sees at a glance and a shallow network is slow to learn: threats, pins, king safety, passed pawns.
+//!
+//! A trait is a handful of small counts, which together choose one row of weights. Each side always has the same few
+//! of [`sides`], and one of [`motifs`] for each man or line that is in play. No trait has a value of its own: the
+//! network learns them all. Stored networks depend on every detail, so a new trait takes new rows at the end.
+
+mod army;
+mod digits;
+mod motifs;
+mod sides;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use army::Board;
+
+use crate::chess::Color;
+use arrayvec::ArrayVec;
+use digits::Trait;
+
+pub(crate) const TRAIT_ROWS: usize = Look::Motifs.rows();
+
+/// The rows that a position chooses, as White sees it. Black sees the other row of each pair.
+pub(crate) type Traits = ArrayVec<u16, 94>;
+
+/// How closely a network looks at a position. Each look adds to the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Look {
+    Men,
+    Sides,
+    Motifs,
+}
+
+impl Look {
+    pub(crate) const ALL: [Self; 3] = [Self::Men, Self::Sides, Self::Motifs];
+
+    /// How many rows of weights it needs. Each value of each trait has one for the viewer's side, and then one for the
+    /// other.
+    pub(crate) const fn rows(self) -> usize {
+        2 * match self {
+            Self::Men => 0,
+            Self::Sides => sides::END,
+            Self::Motifs => motifs::END,
+        }
+    }
+}
+
+impl Board<'_> {
+    #[inline(always)]
+    pub(crate) fn list_sides(&self, rows: &mut Traits) {
+        sides::list(self, rows);
+    }
+
+    #[inline(always)]
+    pub(crate) fn list_motifs(&self, rows: &mut Traits) {
+        motifs::list(self, rows);
+    }
+}
+
+/// Notes a trait of `side` whose values are numbered from `first`.
+#[inline(always)]
+fn note(rows: &mut Traits, first: usize, side: Color, each: Trait) {
+    // Only a composed position could fill the list, and it then loses its last motifs.
+    rows.try_push(((first + each.value) * 2 + side.index()) as u16).ok();
+}
