@@ -40,6 +40,8 @@ pub(crate) struct Evaluator {
 
 impl Evaluator {
     pub(crate) fn new(network: Arc<Network>) -> Self {
+        // Packing takes a millisecond, which the first search should not have to spend.
+        network.packed_traits();
         let views = network.king_buckets.count() * View::PER_BUCKET;
         Self {
             top: 0,

@@ -1,8 +1,10 @@
 //! The network's output for one position, to which traits can be added by stages.
 
+use super::packed::PackedSum;
 use super::{EVAL_SCALE, Network, OUTPUT_UNIT, Sharpness, Traits, output_bucket};
 use crate::chess::{Color, Position};
 use crate::cpu::{ACTIVATION_CEILING, Block, Cpu};
+use bytemuck::Zeroable;
 
 const LARGEST_EVAL: i64 = 9_000;
 
@@ -33,14 +35,28 @@ impl<'a> Judgement<'a> {
     /// One move can change all the traits, so their sums are never kept.
     #[inline(always)]
     pub(super) fn consider(&mut self, traits: &Traits) {
-        let (pairs, [mut ours, mut theirs]) = (self.network.trait_weights.as_chunks::<2>().0, self.sums);
-        for &row in traits {
-            let row = usize::from(row) ^ self.mover.index();
-            let pair = &pairs[row / 2];
-            (ours, theirs) = (ours.plus(&pair[row % 2]), theirs.plus(&pair[1 - row % 2]));
-            self.doubt += i32::from(self.network.sharpness_weights[row]);
-        }
-        self.sums = [ours, theirs];
+        let rows = traits.iter().map(|&row| usize::from(row) ^ self.mover.index());
+        let [ours, theirs] = match self.network.packed_traits() {
+            Some(packed) => {
+                let (pairs, mut ours, mut theirs) =
+                    (packed.as_chunks::<2>().0, PackedSum::zeroed(), PackedSum::zeroed());
+                for row in rows {
+                    let pair = &pairs[row / 2];
+                    (ours, theirs) = (ours.plus(&pair[row % 2]), theirs.plus(&pair[1 - row % 2]));
+                    self.doubt += i32::from(self.network.sharpness_weights[row]);
+                }
+                [ours.unpack(traits.len()), theirs.unpack(traits.len())]
+            }
+            None => {
+                let (weights, mut ours, mut theirs) = (&self.network.trait_weights, Block::zeroed(), Block::zeroed());
+                for row in rows {
+                    (ours, theirs) = (ours.plus(&weights[row]), theirs.plus(&weights[row ^ 1]));
+                    self.doubt += i32::from(self.network.sharpness_weights[row]);
+                }
+                [ours, theirs]
+            }
+        };
+        self.sums = [self.sums[0].plus(&ours), self.sums[1].plus(&theirs)];
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@ mod evaluator;
 mod features;
 mod judgement;
 mod network;
+mod packed;
 mod sharpness;
 #[cfg(test)]
 mod tests;

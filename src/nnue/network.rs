@@ -1,5 +1,6 @@
 //! A network's weights, and the file that holds them.
 
+use super::packed::{self, PackedRow};
 use super::{FEATURES, KingBuckets, Look, OUTPUT_BUCKETS, SharpnessWeights, TRAIT_ROWS, WdlModel};
 use crate::cpu::{Block, LANES};
 use crate::files::{self, FileError, Format, InFile, Reader};
@@ -7,7 +8,7 @@ use crate::memory::LargeSlice;
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use once_cell::sync::Lazy;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// The stored value of an output weight of 1.
 pub(crate) const OUTPUT_UNIT: i32 = 64;
@@ -41,6 +42,8 @@ pub(crate) struct Network {
     pub(crate) look: Look,
     /// By row of traits, as far as that look needs them.
     pub(crate) trait_weights: LargeSlice<Block>,
+    /// The same weights, made when the network first plays.
+    packed_traits: OnceLock<Option<LargeSlice<PackedRow>>>,
     pub(crate) sharpness_weights: Box<SharpnessWeights>,
     pub(crate) input_biases: Vec<Block>,
     /// By output bucket, side (the mover first) and block.
@@ -59,6 +62,7 @@ impl Network {
             input_weights: LargeSlice::essential(king_buckets.count() * FEATURES * blocks),
             look,
             trait_weights: LargeSlice::essential(look.rows()),
+            packed_traits: OnceLock::new(),
             sharpness_weights: Box::new([0; TRAIT_ROWS]),
             input_biases: vec![Block::zeroed(); blocks],
             output_weights: vec![Block::zeroed(); OUTPUT_BUCKETS * 2 * blocks],
@@ -85,6 +89,12 @@ impl Network {
     #[inline(always)]
     pub(super) fn row(&self, row: usize) -> &[Block] {
         &self.input_weights[row * self.blocks..][..self.blocks]
+    }
+
+    /// None if the weights are too large. The trainer keeps them small, but a file may hold any.
+    #[inline(always)]
+    pub(super) fn packed_traits(&self) -> Option<&[PackedRow]> {
+        self.packed_traits.get_or_init(|| packed::pack(&self.trait_weights)).as_deref()
     }
 
     pub(crate) fn load(path: &Path) -> Result<Self, FileError> {

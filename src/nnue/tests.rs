@@ -28,6 +28,25 @@ proptest! {
 }
 
 #[test]
+fn the_motifs_refine_a_rough_verdict() {
+    let (mut evaluator, positions) = (Evaluator::new(Network::embedded()), sample_positions());
+    let mut change = |position| {
+        let (full, mut shown) = (evaluator.evaluate_afresh(position), None);
+        let rough = evaluator.evaluate(crate::cpu::Portable, position, |score, _| shown.replace(score).is_some()).0;
+        assert_eq!(shown, Some(rough));
+        (full - rough).abs()
+    };
+    let mut changes: Vec<i32> = positions.iter().map(&mut change).collect();
+    changes.sort_unstable();
+    assert!((5..80).contains(&changes[changes.len() / 2]), "{}", changes[changes.len() / 2]);
+}
+
+#[test]
+fn the_shipped_traits_are_packed() {
+    assert!(Network::embedded().packed_traits().is_some());
+}
+
+#[test]
 fn the_colours_are_judged_alike() {
     let mut evaluator = Evaluator::new(Network::embedded());
     for position in sample_positions() {

@@ -7,7 +7,7 @@ use super::picker::{Picker, Stage};
 use super::reduction::{Circumstances, reduction};
 use super::score::{self, Bound, DRAW, INFINITY, Score};
 use super::searcher::{Searched, Searcher};
-use super::triage::{Triage, triage};
+use super::triage::{Triage, patience, triage};
 use super::tunables;
 use crate::chess::{Move, Position};
 use crate::cpu::Cpu;
@@ -59,8 +59,13 @@ impl<C: Cpu> Searcher<'_, C> {
         let mut standing = Standing { alpha: node.alpha, score: -INFINITY, best_move: None };
         let mut picker = Picker::new(node.stored.mv);
         let mut failures = Failures::new();
-        let mut number = 0;
-        while let Some(mv) = picker.next(self.cpu, position, self.histories, node.recent) {
+        let (mut number, patience) = (0, patience(node));
+        loop {
+            // Giving up before the next move is asked for saves listing the quiet ones.
+            if number >= patience && may_prune && !score::is_loss(standing.score) {
+                picker.skip_quiets();
+            }
+            let Some(mv) = picker.next(self.cpu, position, self.histories, node.recent) else { break };
             if Some(mv) == node.excluded || (N::IS_ROOT && !self.root.allows(mv)) {
                 continue;
             }

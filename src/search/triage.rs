@@ -24,9 +24,6 @@ pub(super) fn triage(node: &Node, candidate: &Candidate) -> Triage {
 
 #[inline(always)]
 fn triage_quiet(node: &Node, candidate: &Candidate) -> Triage {
-    if candidate.number > patience(node) {
-        return Triage::SkipQuiets;
-    }
     let reduction =
         lateness(node.depth, candidate.number) - candidate.history * tunables::likely_depth_for_history() / PLY;
     let likely_depth = (node.depth - reduction / PLY).max(0);
@@ -71,7 +68,7 @@ fn by_exchange(node: &Node, mv: Move, affordable_loss: i32) -> Triage {
 
 /// How many moves are tried before the remaining quiet ones are given up.
 #[inline(always)]
-fn patience(node: &Node) -> i32 {
+pub(super) fn patience(node: &Node) -> i32 {
     let (base, per_square_ply) = if node.is_improving || node.eval >= node.beta + tunables::patient_lead() {
         (tunables::improving_patience(), tunables::improving_patience_per_square_ply())
     } else {

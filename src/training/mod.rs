@@ -1,6 +1,7 @@
 //! Learning: self-play, training and the loop that joins them.
 
 pub(crate) mod archive;
+mod batch;
 mod doubt;
 mod learner;
 mod model;

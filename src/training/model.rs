@@ -1,8 +1,9 @@
 //! A network in floating point, as the trainer holds it.
 
+use super::batch::Batch;
 use super::doubt::Doubt;
 use super::optimiser::{Row, Stride, Weights};
-use super::samples::{self, Batch, Sample, sigmoid};
+use super::samples::{Sample, sigmoid};
 use super::slab::Slab;
 use crate::chess::{Color, Piece, Role, Square};
 use crate::cpu::{ACTIVATION_CEILING, LANES, with_best_cpu};
@@ -21,6 +22,8 @@ const BIAS_RATE: f32 = 25.0;
 pub(super) struct Shape {
     pub(super) width: usize,
     pub(super) king_buckets: KingBuckets,
+    /// A model always sees the traits of the sides.
+    pub(super) look: Look,
 }
 
 pub(super) struct Model {
@@ -29,6 +32,7 @@ pub(super) struct Model {
     output_biases: Weights,
     doubt: Doubt,
     king_buckets: KingBuckets,
+    look: Look,
 }
 
 impl Model {
@@ -40,16 +44,17 @@ impl Model {
         if network.look == Look::Men && network.width() < MAX_WIDTH {
             slabs.insert(0, Slab::random(&king_buckets, random));
         }
-        slabs[0].show_traits(&network.trait_weights);
+        let look = network.look.max(shape.look).max(Look::Sides);
+        slabs[0].show_traits(look, &network.trait_weights);
         slabs.extend((slabs.len()..shape.width / LANES).map(|_| Slab::random(&king_buckets, random)));
         let biases =
             std::array::from_fn(|lane| network.output_biases.get(lane).map_or(0.0, |&bias| bias as f32 / BIAS_UNIT));
         let doubt = Doubt::new(&network.sharpness_weights);
-        Self { slabs, output_biases: Weights::new(Row(biases)), doubt, king_buckets }
+        Self { slabs, output_biases: Weights::new(Row(biases)), doubt, king_buckets, look }
     }
 
     pub(super) fn to_network(&self) -> Network {
-        let mut network = Network::zeroed(self.slabs.len(), self.king_buckets, Look::Motifs);
+        let mut network = Network::zeroed(self.slabs.len(), self.king_buckets, self.look);
         self.slabs.iter().enumerate().for_each(|(block, slab)| slab.store(&mut network, block));
         network.output_biases =
             std::array::from_fn(|bucket| (self.output_biases.values.0[bucket] * BIAS_UNIT).round() as i32);
@@ -71,7 +76,7 @@ impl Model {
 
     /// Learns from one batch, and returns its mean squared error.
     pub(super) fn learn(&mut self, samples: &[Sample], stride: Stride) -> f32 {
-        let batch = samples::unpack(samples, &self.king_buckets);
+        let batch = Batch::new(samples, &self.king_buckets, self.look);
         let (mut slopes, mut bias_gradients, mut loss) = (self.outputs(samples, &batch), Row::ZERO, 0.0);
         for ((slope, sample), traits) in slopes.iter_mut().zip(samples).zip(&batch.traits) {
             let points = sigmoid(*slope);
@@ -137,7 +142,11 @@ mod tests {
             Sample::new(position, sigmoid(for_white as f32 / EVAL_SCALE as f32))
         };
         let batch: Vec<Sample> = sample_positions().iter().step_by(8).map(own_opinion).collect();
-        let mut model = Model::new(&network, Shape { width: 0, king_buckets: KingBuckets::FOUR }, &mut Random::new(1));
+        let mut model = Model::new(
+            &network,
+            Shape { width: 0, king_buckets: KingBuckets::FOUR, look: Look::Motifs },
+            &mut Random::new(1),
+        );
         let right = model.output_biases.values.0[bucket];
         model.output_biases.values.0[bucket] += 30.0 / EVAL_SCALE as f32;
         for step in 1..=100 {
@@ -150,12 +159,12 @@ mod tests {
     #[test]
     fn a_grown_model_evaluates_as_the_engine_does() {
         for network in [Arc::new(material_network(&mut Random::new(1))), Network::embedded()] {
-            let shape = Shape { width: network.width() + LANES, king_buckets: KingBuckets::FOUR };
+            let shape = Shape { width: network.width() + LANES, king_buckets: KingBuckets::FOUR, look: Look::Motifs };
             let mut model = Model::new(&network, shape, &mut Random::new(2));
             let (mut old, mut grown) = (Evaluator::new(network), Evaluator::new(Arc::new(model.to_network())));
             for position in sample_positions() {
                 let batch = [Sample::new(&position, 0.5)];
-                let output = model.outputs(&batch, &samples::unpack(&batch, &KingBuckets::FOUR))[0];
+                let output = model.outputs(&batch, &Batch::new(&batch, &KingBuckets::FOUR, Look::Motifs))[0];
                 let eval = old.evaluate_afresh(&position);
                 assert!((output * EVAL_SCALE as f32 - eval as f32).abs() < 2.0 || eval.abs() >= 9000, "{position}");
                 assert!((grown.evaluate_afresh(&position) - eval).abs() <= 1, "{position}");

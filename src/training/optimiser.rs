@@ -50,6 +50,13 @@ impl Row {
     }
 
     #[inline(always)]
+    pub(super) fn confine(&mut self, limit: f32) {
+        for lane in 0..LANES {
+            self.0[lane] = self.0[lane].clamp(-limit, limit);
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn add(&mut self, other: &Self) {
         for lane in 0..LANES {
             self.0[lane] += other.0[lane];

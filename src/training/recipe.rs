@@ -3,7 +3,7 @@
 
 use super::model::Shape;
 use super::openings::Opening;
-use crate::nnue::KingBuckets;
+use crate::nnue::{KingBuckets, Look};
 use crate::random::Random;
 use crate::search::Engine;
 
@@ -45,13 +45,14 @@ impl Recipe {
             80..400 => 448,
             _ => 512,
         };
-        let king_buckets = if millions < 20 { KingBuckets::ONE } else { KingBuckets::FOUR };
+        let (king_buckets, look) =
+            if millions < 20 { (KingBuckets::ONE, Look::Sides) } else { (KingBuckets::FOUR, Look::Motifs) };
         Self {
             positions,
             nodes: (50.0 * (millions as f64 / 15.0).powf(0.6)).clamp(50.0, 1000.0) as u64,
             whimsical_share: if millions < 45 { 0.0 } else { 0.85 },
             brief_share: if millions < 45 { 0.0 } else { 0.8 },
-            shape: Shape { width, king_buckets },
+            shape: Shape { width, king_buckets, look },
             window: (experience * 3 / 5).min(experience / 4 + 20 * MILLION).clamp(400_000, 150 * MILLION) as usize,
             result_weight: if millions < 45 { 0.1 } else { 0.03 },
             lessons_per_position: if millions < 45 { 9 } else { 7 },

@@ -1,17 +1,14 @@
 //! Turning games into positions with targets.
 
 use super::archive::{self, PlayedGame};
-use crate::chess::{Bitboard, Color, Position, Role};
-use crate::cpu::{featured, with_best_cpu};
+use crate::chess::{Bitboard, Color, Position, Role, Square};
 use crate::files::{FileError, InFile};
-use crate::nnue::{self, Board, EVAL_SCALE, FEATURES, KingBuckets, Traits};
+use crate::nnue::{self, EVAL_SCALE};
 use rayon::prelude::*;
 use std::path::Path;
 
 /// How much of a position's target comes from later positions, rather than from its own score.
 const LOOK_AHEAD: f32 = 0.75;
-/// One sample in this many is shown without its motifs, since the search often judges so.
-const ROUGH_ODDS: u32 = 6;
 
 #[inline(always)]
 pub(super) fn sigmoid(value: f32) -> f32 {
@@ -24,64 +21,11 @@ pub(super) struct Sample {
     occupied: Bitboard,
     /// Four bits for each occupied square.
     pieces: [u8; 16],
-    side: Color,
+    pub(super) side: Color,
     /// The first and the last rank of the rooks that may castle.
     castling: [u8; 2],
     /// The mover's expected points.
     pub(super) target: f32,
-}
-
-/// One side's view of a sample.
-#[derive(Clone, Copy)]
-pub(super) struct Half {
-    /// The sample's place in its batch.
-    pub(super) sample: u32,
-    men: u8,
-    pub(super) is_waiting: bool,
-    rows: [u16; 32],
-}
-
-impl Half {
-    /// The active rows of input weights.
-    #[inline(always)]
-    pub(super) fn rows(&self) -> &[u16] {
-        &self.rows[..self.men.into()]
-    }
-
-    #[inline(always)]
-    pub(super) fn output_row(&self) -> usize {
-        nnue::output_bucket(self.men.into()) * 2 + usize::from(self.is_waiting)
-    }
-}
-
-/// Samples, unpacked for the network.
-pub(super) struct Batch {
-    pub(super) halves: Vec<Half>,
-    /// By sample, as its mover sees them.
-    pub(super) traits: Vec<Traits>,
-}
-
-impl Batch {
-    /// The active rows of trait weights.
-    #[inline(always)]
-    pub(super) fn trait_rows(&self, half: &Half) -> impl Iterator<Item = u16> {
-        let flip = u16::from(half.is_waiting);
-        self.traits[half.sample as usize].iter().map(move |row| row ^ flip)
-    }
-}
-
-/// Halves with the same king bucket and number of men go together, since they use the same weights.
-pub(super) fn unpack(samples: &[Sample], king_buckets: &KingBuckets) -> Batch {
-    let unpack = |(index, sample): (usize, &Sample)| {
-        with_best_cpu!(|cpu| featured!(cpu, sample.unpack(index as u32, king_buckets)))
-    };
-    let (mut pairs, mut traits) = (Vec::new(), Vec::new());
-    samples.par_iter().enumerate().with_min_len(512).map(unpack).unzip_into_vecs(&mut pairs, &mut traits);
-    let halves = pairs.as_flattened();
-    let group = |half: &Half| usize::from(half.rows[0]) / FEATURES * 64 + usize::from(half.men);
-    let mut order: Vec<(u16, u32)> = halves.iter().zip(0..).map(|(half, index)| (group(half) as u16, index)).collect();
-    order.par_sort_unstable_by_key(|&(group, _)| group);
-    Batch { halves: order.par_iter().with_min_len(1024).map(|&(_, index)| halves[index as usize]).collect(), traits }
 }
 
 impl Sample {
@@ -90,7 +34,6 @@ impl Sample {
         for (index, piece) in occupied.into_iter().filter_map(|square| position.piece_on(square)).enumerate() {
             pieces[index / 2] |= (piece.index() as u8) << (index % 2 * 4);
         }
-
         let [first_rank, .., last_rank] = position.castling_rooks().0.to_le_bytes();
         Self {
             occupied,
@@ -110,29 +53,16 @@ impl Sample {
         nnue::output_bucket(self.occupied.count())
     }
 
+    /// Each square with the index of its piece.
     #[inline(always)]
-    fn unpack(&self, sample: u32, king_buckets: &KingBuckets) -> ([Half; 2], Traits) {
-        let (mut features, mut roles, mut colors) = ([0; 32], [Bitboard::EMPTY; 6], [Bitboard::EMPTY; 2]);
-        for (index, square) in self.occupied.into_iter().enumerate() {
-            let piece = usize::from(self.pieces[index / 2] >> (index % 2 * 4) & 15);
-            features[index] = nnue::feature(piece, square);
-            roles[piece / 2] |= square.bit();
-            colors[piece % 2] |= square.bit();
-        }
-        let (men, mut traits) = (self.occupied.count() as u8, Traits::new());
-        let castling = Bitboard(u64::from(self.castling[0]) | u64::from(self.castling[1]) << 56);
-        let board = Board::survey(&roles, &colors, castling);
-        board.list_sides(&mut traits);
-        if sample % ROUGH_ODDS != ROUGH_ODDS - 1 {
-            board.list_motifs(&mut traits);
-        }
-        traits.iter_mut().for_each(|row| *row ^= self.side.index() as u16);
-        let mut halves = [false, true].map(|is_waiting| Half { sample, men, is_waiting, rows: features });
-        for (half, side) in halves.iter_mut().zip([self.side, !self.side]) {
-            let view = king_buckets.view(side, (roles[Role::King] & colors[side]).first());
-            half.rows.iter_mut().for_each(|row| *row = view.row(*row) as u16);
-        }
-        (halves, traits)
+    pub(super) fn men(&self) -> impl Iterator<Item = (Square, usize)> {
+        let piece = |index: usize| usize::from(self.pieces[index / 2] >> (index % 2 * 4) & 15);
+        self.occupied.into_iter().enumerate().map(move |(index, square)| (square, piece(index)))
+    }
+
+    #[inline(always)]
+    pub(super) fn castling_rooks(&self) -> Bitboard {
+        Bitboard(u64::from(self.castling[0]) | u64::from(self.castling[1]) << 56)
     }
 }
 
@@ -181,6 +111,17 @@ pub(super) fn load(path: &Path, samples: &mut Vec<Sample>, most: usize, result_w
 mod tests {
     use super::archive::Outcome;
     use super::*;
+
+    #[test]
+    fn only_a_sacrifice_is_kept_among_captures() {
+        let start: Position = "6k1/7p/8/1p6/8/3B4/8/6K1 w - -".parse().unwrap();
+        let kept = |text: &str| {
+            let moves = vec![(start.parse_move(text).unwrap(), 0)];
+            let game = PlayedGame { start: Some(start.clone()), opening: Vec::new(), moves, outcome: Outcome::Drawn };
+            samples_of(&game, 0.0).unwrap().len()
+        };
+        assert_eq!(["Be4", "Bxh7", "Bxb5"].map(kept), [1, 1, 0]);
+    }
 
     #[test]
     fn targets_look_ahead_and_belong_to_the_mover() {

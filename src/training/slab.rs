@@ -4,16 +4,18 @@
 //! Memory sets the pace, so the passes over a batch use 16 bits: forward the very weights that the engine will get,
 //! and backward scaled gradients. Only the optimiser has floating-point weights.
 
+use super::batch::Batch;
 use super::optimiser::{Row, Stride, WEIGHT_LIMIT, Weights};
-use super::samples::Batch;
 use crate::cpu::{ACTIVATION_CEILING, Block, Cpu, LANES, featured};
 use crate::memory::LargeSlice;
-use crate::nnue::{FEATURES, KingBuckets, Network, OUTPUT_BUCKETS, OUTPUT_UNIT, TRAIT_ROWS};
+use crate::nnue::{FEATURES, KingBuckets, Look, Network, OUTPUT_BUCKETS, OUTPUT_UNIT};
 use crate::random::Random;
 use bytemuck::Zeroable;
 use std::slice;
 
 const INPUT_UNIT: f32 = ACTIVATION_CEILING as f32;
+/// The engine is faster if each weight of a trait fits a byte.
+const TRAIT_LIMIT: f32 = i8::MAX as f32 / INPUT_UNIT;
 /// A king bucket sees only part of the data, so what is special to it is learned more slowly.
 const BUCKET_RATE: f32 = 0.5;
 /// The most that the gradients of a batch add up to while they are independent. Sums that agree more saturate.
@@ -88,10 +90,11 @@ impl Slab {
         Self::new(&inputs.collect::<Vec<_>>(), row(&network.input_biases, 0, INPUT_UNIT), outputs)
     }
 
-    /// Lets the neurons see traits, with these weights as far as they go.
-    pub(super) fn show_traits(&mut self, weights: &[Block]) {
+    /// Lets the neurons see the traits of `look`, with these weights as far as they go.
+    pub(super) fn show_traits(&mut self, look: Look, weights: &[Block]) {
         let row = |index: usize| weights.get(index).map_or(Row::ZERO, |weights| Row::of(weights, 1.0 / INPUT_UNIT));
-        let rows: Vec<Row> = (0..TRAIT_ROWS).map(row).collect();
+        let mut rows: Vec<Row> = (0..look.rows()).map(row).collect();
+        rows.iter_mut().for_each(|row| row.confine(TRAIT_LIMIT));
         self.trait_inputs = Rounded::of(&rows);
         self.coasting = vec![0; rows.len()];
         self.traits = rows.into_iter().map(Weights::new).collect();
@@ -229,6 +232,7 @@ impl Slab {
             *coasting = if has_gradient { COASTING_BATCHES } else { coasting.saturating_sub(1) };
             if *coasting > 0 {
                 weights.descend(&take(gradient, units), stride);
+                weights.values.confine(TRAIT_LIMIT);
                 *input = rounded(&weights.values, INPUT_UNIT);
             }
         }

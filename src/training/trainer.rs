@@ -5,7 +5,6 @@ use super::optimiser::Stride;
 use super::progress_bar;
 use super::recipe::Recipe;
 use super::samples::Sample;
-
 use crate::random::Random;
 
 /// The optimiser starts each generation knowing nothing of the gradients, so its first steps are short.

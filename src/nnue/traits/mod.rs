@@ -1,7 +1,7 @@
 //! What a player sees at a glance and a shallow network is slow to learn: threats, pins, king safety, passed pawns.
 //!
-//! A trait is a handful of small counts, which together choose one row of weights. Each side always has the same few
-//! of [`sides`], and one of [`motifs`] for each man or line that is in play. No trait has a value of its own: the
+//! A trait is a handful of small counts, which together choose one row of weights. Those of the [`sides`] are always
+//! there, and the [`motifs`] come and go with the men and lines that are in play. No trait has a value of its own: the
 //! network learns them all. Stored networks depend on every detail, so a new trait takes new rows at the end.
 
 mod army;
@@ -23,7 +23,7 @@ pub(crate) const TRAIT_ROWS: usize = Look::Motifs.rows();
 pub(crate) type Traits = ArrayVec<u16, 94>;
 
 /// How closely a network looks at a position. Each look adds to the one before.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Look {
     Men,
     Sides,

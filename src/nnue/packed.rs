@@ -1,0 +1,74 @@
+//! Rows of weights at one byte each. Adding up traits waits on memory, and these take half as much.
+
+use crate::cpu::{Block, LANES};
+use crate::memory::LargeSlice;
+use bytemuck::Zeroable;
+
+const HALF: usize = LANES / 2;
+/// Added to the weights in the low bytes, so that they borrow nothing from the high ones.
+const OFFSET: i16 = 128;
+
+/// The first half of a block in the low bytes, and the second in the high ones.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct PackedRow([i16; HALF]);
+
+/// None if a weight does not fit a byte.
+pub(super) fn pack(rows: &[Block]) -> Option<LargeSlice<PackedRow>> {
+    let mut packed = LargeSlice::<PackedRow>::essential(rows.len());
+    let mut stray_bits = 0;
+    for (packed, row) in packed.iter_mut().zip(rows) {
+        stray_bits |= row.0.iter().fold(0, |bits, weight| bits | weight.wrapping_add(OFFSET) >> 8);
+        packed.0 = std::array::from_fn(|lane| row.0[HALF + lane] << 8 | row.0[lane].wrapping_add(OFFSET));
+    }
+    (stray_bits == 0).then_some(packed)
+}
+
+/// A sum of packed rows. The low bytes are never unpacked: they are what the words add up to beyond the high ones.
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct PackedSum {
+    words: [i16; HALF],
+    highs: [i16; HALF],
+}
+
+impl PackedSum {
+    #[inline(always)]
+    pub(super) fn plus(mut self, row: &PackedRow) -> Self {
+        for lane in 0..HALF {
+            self.words[lane] = self.words[lane].wrapping_add(row.0[lane]);
+        }
+        for lane in 0..HALF {
+            self.highs[lane] = self.highs[lane].wrapping_add(row.0[lane] >> 8);
+        }
+        self
+    }
+
+    /// The sum, given how many rows went into it.
+    #[inline(always)]
+    pub(super) fn unpack(self, rows: usize) -> Block {
+        let (offsets, mut sums) = (OFFSET.wrapping_mul(rows as i16), Block::zeroed());
+        for lane in 0..HALF {
+            sums.0[lane] = self.words[lane].wrapping_sub(self.highs[lane] << 8).wrapping_sub(offsets);
+        }
+        sums.0[HALF..].copy_from_slice(&self.highs);
+        sums
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Random;
+
+    #[test]
+    fn packed_rows_add_up_as_whole_ones_do() {
+        let mut random = Random::new(1);
+        let mut rows: Vec<Block> = (0..90).map(|_| Block([(); LANES].map(|()| (random.next() as i8).into()))).collect();
+        let sum = pack(&rows).unwrap().iter().fold(PackedSum::zeroed(), PackedSum::plus);
+        assert_eq!(sum.unpack(rows.len()), rows.iter().fold(Block::zeroed(), Block::plus));
+        for weight in [128, -129, i16::MAX] {
+            rows[7].0[40] = weight;
+            assert!(pack(&rows).is_none());
+        }
+    }
+}
