@@ -13,6 +13,13 @@ pub(crate) trait Sink {
     fn take(&mut self, from: Square, targets: Bitboard, kind: MoveKind);
     /// Moves of several pawns, each `step` behind its target.
     fn take_pawns(&mut self, step: i8, targets: Bitboard, kind: MoveKind);
+
+    /// The captures and the quiet moves of one man.
+    #[inline(always)]
+    fn take_both(&mut self, from: Square, targets: Bitboard, prey: Bitboard) {
+        self.take(from, targets & prey, MoveKind::CAPTURE);
+        self.take(from, targets & !prey, MoveKind::QUIET);
+    }
 }
 
 impl Sink for MoveList {
@@ -41,6 +48,11 @@ impl Sink for Tally {
 
     #[inline(always)]
     fn take_pawns(&mut self, _: i8, targets: Bitboard, _: MoveKind) {
+        self.0 += targets.count();
+    }
+
+    #[inline(always)]
+    fn take_both(&mut self, _: Square, targets: Bitboard, _: Bitboard) {
         self.0 += targets.count();
     }
 }
@@ -175,11 +187,10 @@ impl Position {
 
     #[inline(always)]
     fn emit<const WANTED: u8>(&self, sink: &mut impl Sink, from: Square, targets: Bitboard) {
-        if WANTED & NOISY != 0 {
-            sink.take(from, targets & self.men(!self.side), MoveKind::CAPTURE);
-        }
-        if WANTED & QUIET != 0 {
-            sink.take(from, targets & !self.occupied(), MoveKind::QUIET);
+        match WANTED {
+            NOISY => sink.take(from, targets & self.men(!self.side), MoveKind::CAPTURE),
+            QUIET => sink.take(from, targets & !self.occupied(), MoveKind::QUIET),
+            _ => sink.take_both(from, targets & !self.men(self.side), self.men(!self.side)),
         }
     }
 
@@ -223,6 +234,10 @@ impl Position {
 
     #[inline(always)]
     fn can_castle(&self, king: Square, rook: Square) -> bool {
+        // The paths below cover these squares too, but this settles most cases for less.
+        if (attacks::between(king, rook) & self.occupied()).any() {
+            return false;
+        }
         let (king_target, rook_target) = Move::new(king, rook, MoveKind::CASTLE).castling_targets();
         let king_path = attacks::between(king, king_target) | king_target.bit() | king.bit();
         let rook_path = attacks::between(rook, rook_target) | rook_target.bit();

@@ -1,7 +1,7 @@
 //! Counting the leaves of the move tree, which checks the generator.
 
 use super::movegen::ALL;
-use super::{MoveList, Position};
+use super::{Color, MoveList, Position};
 use crate::cpu::{Cpu, featured, with_best_cpu};
 
 /// Subtrees of this depth take about a millisecond, and are counted without a look at the stop signal.
@@ -31,18 +31,23 @@ fn leaves<C: Cpu>(cpu: C, position: &Position, depth: u32) -> u64 {
     featured!(cpu, {
         let mut moves = MoveList::new();
         position.generate::<ALL>(&mut moves);
-        let mut total = 0;
-        if depth == 2 {
-            for &mv in &moves {
-                let mut child = position.clone();
-                child.apply(mv);
-                total += child.count_moves() as u64;
-            }
-        } else {
-            for &mv in &moves {
-                total += leaves(cpu, &position.after(mv), depth - 1);
-            }
+        match (depth, position.side) {
+            (2, Color::White) => replies(position, Color::White, &moves),
+            (2, Color::Black) => replies(position, Color::Black, &moves),
+            _ => moves.iter().map(|&mv| leaves(cpu, &position.after(mv), depth - 1)).sum(),
         }
-        total
     })
+}
+
+/// The number of replies to all of `moves`. Naming the `mover` outright lets the compiler fold its shifts and ranks.
+#[inline(always)]
+fn replies(position: &Position, mover: Color, moves: &MoveList) -> u64 {
+    let mut total = 0;
+    for &mv in moves {
+        let mut child = position.clone();
+        child.side = mover;
+        child.apply(mv);
+        total += child.count_moves() as u64;
+    }
+    total
 }
