@@ -49,7 +49,7 @@ tunables! {
     aspiration_window = 17, 5..=35;
 
     /// With an increment, an ordinary move gets one of this many shares of the clock.
-    clock_shares = 29, 16..=38;
+    clock_shares = 21, 16..=38;
     /// Percentages of that time: for the nodes spent on other moves, for a new best move, and for a fall of 100.
     time_for_rivalry = 215, 60..=300;
     time_for_unrest = 27, 0..=90;
@@ -96,7 +96,7 @@ tunables! {
     pass_lead_per_ply = 20, 0..=40;
     pass_lead_when_improving = 40, -60..=140;
     pass_reduction = 4216, 2400..=6400;
-    pass_reduction_per_ply = 393, 180..=500;
+    pass_reduction_per_ply = 340, 180..=500;
     pass_reduction_for_lead = 4, 0..=14;
     probcut_margin = 196, 100..=380;
     probcut_margin_when_improving = 49, 0..=120;
@@ -105,7 +105,7 @@ tunables! {
     hindsight_gain = 154, 20..=300;
     hindsight_loss = 84, 0..=200;
     /// From this depth a node without a stored move is searched a ply less.
-    first_hintless_depth = 3, 2..=8;
+    first_hintless_depth = 5, 2..=8;
 
     /// How many moves are tried before quiet ones are given up, in 64ths.
     patience = 154, 40..=280;
@@ -141,19 +141,19 @@ tunables! {
     /// The least depth at which a stored move is probed for being singular.
     first_probed_depth = 5, 3..=8;
     /// In sixteenths, for each ply of depth.
-    singular_margin = 19, 4..=40;
+    singular_margin = 14, 4..=40;
     shallow_singular_margin = 15, 0..=80;
     double_extension_margin = 22, 0..=60;
     pv_double_extension_margin = 236, 20..=380;
     triple_extension_margin = 38, 0..=150;
 
-    reduction_base = 1433, 300..=2100;
+    reduction_base = 1150, 300..=2100;
     /// Multiplies the logarithms of depth and move number.
-    reduction_slope = 396, 250..=700;
+    reduction_slope = 370, 250..=700;
     reduction_for_noisy = 899, 0..=2200;
     reduction_for_good_noisy = 360, -800..=1400;
     reduction_for_pv = 873, 0..=2000;
-    reduction_for_former_pv = 543, 0..=2000;
+    reduction_for_former_pv = 800, 0..=2000;
     /// Once a move has raised alpha.
     reduction_for_rival = 519, 0..=1500;
     reduction_for_earlier_failure = 296, -800..=1100;
