@@ -78,7 +78,7 @@ tunables! {
     stored_lead_per_ply = 48, 0..=130;
     stored_lead_sharpness = 44, 0..=100;
     /// The lead, for each ply of depth, at which a node is taken to fail high.
-    static_lead_per_ply = 68, 30..=130;
+    static_lead_per_ply = 78, 30..=130;
     static_lead_when_improving = 89, 10..=150;
     /// When the last move made the evaluation worse for its player.
     static_lead_after_slip = 14, -50..=90;
@@ -116,7 +116,7 @@ tunables! {
     /// The lead at which a node has the patience of an improving one.
     patient_lead = -38, -120..=160;
     futility_base = 58, 0..=220;
-    futility_per_ply = 75, 30..=160;
+    futility_per_ply = 92, 30..=160;
     futility_sharpness = 42, 0..=100;
     /// For 1024 points of history.
     likely_depth_for_history = 135, 20..=260;
@@ -141,13 +141,13 @@ tunables! {
     /// The least depth at which a stored move is probed for being singular.
     first_probed_depth = 5, 3..=8;
     /// In sixteenths, for each ply of depth.
-    singular_margin = 14, 4..=40;
+    singular_margin = 10, 4..=40;
     shallow_singular_margin = 15, 0..=80;
-    double_extension_margin = 22, 0..=60;
+    double_extension_margin = 14, 0..=60;
     pv_double_extension_margin = 236, 20..=380;
     triple_extension_margin = 38, 0..=150;
 
-    reduction_base = 1150, 300..=2100;
+    reduction_base = 950, 300..=2100;
     /// Multiplies the logarithms of depth and move number.
     reduction_slope = 370, 250..=700;
     reduction_for_noisy = 899, 0..=2200;
@@ -158,7 +158,7 @@ tunables! {
     reduction_for_rival = 519, 0..=1500;
     reduction_for_earlier_failure = 296, -800..=1100;
     reduction_for_failed_pv = 698, 0..=1500;
-    reduction_for_deep_pv = 594, 0..=1500;
+    reduction_for_deep_pv = 850, 0..=1500;
     reduction_for_cut_node = 781, 0..=2500;
     /// At a cut node without a stored move.
     reduction_for_no_hint = 419, -800..=1800;
@@ -177,7 +177,7 @@ tunables! {
     shallower_margin = 18, 0..=36;
 
     reward_base = 101, -100..=320;
-    reward_per_ply = 378, 100..=500;
+    reward_per_ply = 280, 100..=500;
     largest_reward = 2459, 800..=3800;
     penalty_base = 62, -100..=260;
     penalty_per_ply = 209, 100..=400;
