@@ -1,5 +1,5 @@
 # The build that OpenBench expects: make [EXE=name] [EVALFILE=network]
-# `make pgo` takes the same variables, and builds a faster binary from a profile of its own work.
+# `make pgo` takes the same variables, and builds from a profile of its own work. It needs rustup's llvm-tools.
 
 EXE ?= scacchia
 SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)

@@ -3,8 +3,8 @@
 
 An engine is a program, or else a git revision, which is built. UCI options follow it after commas:
 
-    scripts/match.py HEAD HEAD~1 --book openings.epd
-    scripts/match.py HEAD ethereal-chess,MoveOverhead=10 --book openings.epd --games 200
+    scripts/match.py HEAD HEAD~1
+    scripts/match.py HEAD ethereal-chess,MoveOverhead=10 --games 200
 """
 
 import argparse
@@ -16,6 +16,7 @@ import tempfile
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
+OPENINGS = CHECKOUT / "scripts" / "openings.epd"
 
 
 def build(revision: str) -> str:
@@ -44,7 +45,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("new", help="the engine whose Elo is reported")
     parser.add_argument("base", help="its opponent")
-    parser.add_argument("--book", type=Path, required=True, help="opening positions, as EPD")
+    parser.add_argument("--book", type=Path, default=OPENINGS, help="opening positions, as EPD (our own)")
     parser.add_argument("--games", type=int, help="play this many games in place of an SPRT")
     parser.add_argument("--tc", default="4+0.04", help="the time control (default: %(default)s)")
     parser.add_argument("--bounds", type=float, nargs=2, default=[0, 10], metavar="ELO", help="of the SPRT (0 10)")

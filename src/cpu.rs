@@ -55,7 +55,17 @@ macro_rules! featured {
     };
 }
 
+/// A debug build compiles the hot code once, which halves its time to build, and chooses only the kernels.
+#[cfg(debug_assertions)]
+macro_rules! with_best_cpu {
+    (|$cpu:ident| $body:expr) => {{
+        let $cpu = $crate::cpu::Best::detect();
+        $body
+    }};
+}
+
 /// Evaluates `$body` with `$cpu` bound to the best [`Cpu`] of this machine.
+#[cfg(not(debug_assertions))]
 macro_rules! with_best_cpu {
     (|$cpu:ident| $body:expr) => {
         match $crate::cpu::Best::detect() {
@@ -96,6 +106,22 @@ impl Best {
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "avx2",
             Self::Portable(_) => "portable",
+        }
+    }
+}
+
+/// Chooses at each call, for code that is not worth compiling for each processor.
+impl Cpu for Best {
+    #[inline(always)]
+    fn within<R>(self, body: impl FnOnce() -> R) -> R {
+        Portable.within(body)
+    }
+
+    fn weighted_squares(self, values: &[Block], weights: &[Block]) -> i32 {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(cpu) => cpu.weighted_squares(values, weights),
+            Self::Portable(cpu) => cpu.weighted_squares(values, weights),
         }
     }
 }

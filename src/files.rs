@@ -1,6 +1,7 @@
 //! Reading and writing whole files, with errors that name the file.
 
 use crate::text;
+use atomic_write_file::AtomicWriteFile;
 use std::any::Any;
 use std::fmt::Display;
 use std::fs::{self, File};
@@ -57,15 +58,16 @@ pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
 
 /// Replaces a file in one step, so that a crash leaves the old contents or the new.
 pub(crate) fn replace(path: &Path, contents: &[u8]) -> Result<(), FileError> {
-    let draft = path.with_added_extension("part");
-    let write = || {
-        let mut file = File::create(&draft)?;
-        file.write_all(contents)?;
-        file.sync_all()?;
-        drop(file);
-        fs::rename(&draft, path)
-    };
-    write().inspect_err(|_| drop(fs::remove_file(&draft))).in_file(path)
+    let mut draft = draft(path)?;
+    draft.write_all(contents).and_then(|()| draft.commit()).in_file(path)
+}
+
+/// A file that takes the place of `path` when it is committed, and vanishes if it is dropped first.
+pub(crate) fn draft(path: &Path) -> Result<AtomicWriteFile, FileError> {
+    if path.exists() && !path.is_file() {
+        return Err(FileError::new(path, "not a file"));
+    }
+    AtomicWriteFile::open(path).in_file(path)
 }
 
 /// A binary format: a magic, a version, the body, and a checksum of it all.

@@ -1,5 +1,6 @@
 //! Doors for this package's own binary, benchmarks and fuzzing. They are no part of the library's interface.
 
+#[cfg(feature = "cli")]
 pub use crate::cli::main;
 
 use crate::chess::Position;
@@ -28,7 +29,7 @@ pub fn evaluator_of_moves() -> impl FnMut(&Position) -> i32 {
 pub fn read_anything(bytes: &[u8]) {
     use crate::chess::{descriptive::Scribe, epd::Record};
     use crate::family::{Kind, Playable, Spelling, with_game};
-    use crate::training::archive::{self, PlayedGame};
+    use crate::training::games_file::{self, PlayedGame};
 
     let text = crate::text::decode(bytes);
     crate::uci::command::Command::parse(&text);
@@ -42,7 +43,7 @@ pub fn read_anything(bytes: &[u8]) {
     if let Ok(network) = Network::from_bytes(bytes) {
         Evaluator::new(network.into()).evaluate_afresh(&Position::default());
     }
-    for body in archive::split(bytes).unwrap_or_default() {
+    for body in games_file::split(bytes).unwrap_or_default() {
         PlayedGame::decode(body).and_then(|game| game.replay(|_, _| {})).ok();
     }
 }

@@ -9,22 +9,40 @@
 //! assert!(game.position().legal_moves().contains(&reply));
 //! # Ok::<(), scacchia::MoveError>(())
 //! ```
+//!
+//! [`Game`] and [`Position`] hold the rules. [`Engine::search`] takes [`Limits`]; [`Engine::analyse`] takes a
+//! [`Search`], which adds MultiPV and a [`Control`] to stop it, and reports its [`Progress`].
+//!
+//! The default feature `cli` builds the `scacchia` program. A library does not need it.
+
+// Without the program, nothing reaches the parts of the lower layers that only it uses.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, unused_macros))]
 
 mod chess;
+#[cfg(feature = "cli")]
 mod cli;
 mod cpu;
+mod engine;
 mod family;
 mod files;
 #[doc(hidden)]
 pub mod internals;
 mod memory;
 mod nnue;
+mod oracle;
 mod random;
+mod runtime;
 mod search;
+#[cfg(feature = "cli")]
+mod terminal;
 mod text;
+#[cfg(feature = "cli")]
 mod training;
+mod tunable;
+#[cfg(feature = "cli")]
 mod uci;
 mod variants;
 
-pub use chess::{FenError, Game, Move, MoveError, Position};
-pub use search::{Analysis, Engine, Limits};
+pub use chess::{Color, Ending, FenError, Game, Move, MoveError, Position, Role, Square};
+pub use engine::{Analysis, Engine, EngineError, Evaluation, Line, Progress, TablebaseSummary};
+pub use runtime::{Clock, Control, Limits, Search, Statistics};

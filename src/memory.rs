@@ -4,6 +4,7 @@ use bytemuck::Zeroable;
 use std::alloc::{self, Layout};
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
+use sysinfo::{MemoryRefreshKind, System};
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -43,7 +44,10 @@ impl<T: Zeroable> LargeSlice<T> {
         let alignment = if cfg!(target_os = "linux") && bytes >= HUGE_PAGE / 8 { HUGE_PAGE } else { align_of::<T>() };
         let layout = Layout::from_size_align(bytes, alignment).map_err(|_| OutOfMemory { bytes })?.pad_to_align();
         // Linux grants more than it has, and kills the process when the pages are touched.
-        if bytes >= HUGE_PAGE && available_bytes().is_some_and(|available| bytes > available) {
+        if cfg!(target_os = "linux")
+            && bytes > 16 * HUGE_PAGE
+            && available_bytes().is_some_and(|available| bytes > available)
+        {
             return Err(OutOfMemory { bytes });
         }
         // SAFETY: the layout's size is not zero.
@@ -59,14 +63,14 @@ impl<T: Zeroable> LargeSlice<T> {
     }
 }
 
-/// The memory that can be had without swapping, where the system tells.
+/// The memory that can be had without swapping, within a container's limit, where the system tells.
 pub(crate) fn available_bytes() -> Option<usize> {
-    if !cfg!(target_os = "linux") {
-        return None;
-    }
-    let report = std::fs::read_to_string("/proc/meminfo").ok()?;
-    let kilobytes = report.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?.split_whitespace().next()?;
-    Some(kilobytes.parse::<usize>().ok()?.saturating_mul(1024))
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    // A container's own count of free memory leaves out the file cache, which can be had too.
+    let in_container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    let bytes = system.available_memory().min(in_container);
+    (system.total_memory() > 0).then(|| bytes.try_into().unwrap_or(usize::MAX))
 }
 
 impl<T> Deref for LargeSlice<T> {

@@ -1,5 +1,7 @@
 //! Text as people save it, and messages about it.
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
 const LONGEST_QUOTE: usize = 100;
 
 /// A piece of input made fit for a one-line message.
@@ -20,20 +22,17 @@ pub(crate) fn quote_end(input: &str) -> String {
     }
 }
 
-/// Decodes UTF-8, UTF-16 with a byte order mark, or else Latin-1. Lines come back ending in LF.
+/// Text from bytes, in whichever encoding people saved it. Where several fit, the Western one is taken.
 pub(crate) fn decode(bytes: &[u8]) -> String {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
-    };
-    let text = match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => {
-            str::from_utf8(rest).map_or_else(|_| rest.iter().map(|&byte| char::from(byte)).collect(), String::from)
-        }
-    };
-    // Joined files carry marks in the middle, DOS editors end a file with Ctrl-Z, and careless tools leave NULs.
-    text.replace("\r\n", "\n").replace('\r', "\n").replace(['\u{FEFF}', '\u{1A}', '\0'], "")
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    encoding_rs::Encoding::decode(detector.guess(Some(b"fr"), Utf8Detection::Allow), bytes).0.into()
+}
+
+/// A line without the blanks at its ends. Among those are the byte order mark of a file that was joined to another,
+/// and the Ctrl-Z or NULs with which some tools end one.
+pub(crate) fn trim(line: &str) -> &str {
+    line.trim_matches(|letter: char| letter.is_whitespace() || letter.is_control() || letter == '\u{FEFF}')
 }
 
 /// Joins words into lines of at most `width` bytes, where they fit.
@@ -54,9 +53,17 @@ mod tests {
 
     #[test]
     fn every_encoding_reads_alike() {
-        let utf16: Vec<u8> = "\u{FEFF}René\r\nx".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in ["René\nx".as_bytes(), b"Ren\xE9\0\r\nx", b"\xEF\xBB\xBFRen\xC3\xA9\rx\x1A", &utf16] {
+        let utf16: Vec<u8> = "\u{FEFF}René\nx".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in ["René\nx".as_bytes(), b"Ren\xE9\nx", b"\xEF\xBB\xBFRen\xC3\xA9\nx", &utf16] {
             assert_eq!(decode(bytes), "René\nx");
+        }
+    }
+
+    #[test]
+    fn a_name_in_latin_1_keeps_its_accents() {
+        for name in ["Hübner", "Peña", "Ólafsson", "Lékó, Péter", "Ståhlberg", "Vachier è", "Sætre", "João", "Weiß"]
+        {
+            assert_eq!(decode(&name.chars().map(|letter| letter as u8).collect::<Vec<_>>()), name);
         }
     }
 

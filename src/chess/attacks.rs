@@ -1,9 +1,7 @@
 //! The squares that each man attacks, from tables built at compile time.
 
+use super::rays::{Step, ray};
 use super::{Bitboard, Color, Role, Square, magics};
-
-/// A step in files and ranks.
-pub(super) type Step = (i8, i8);
 
 const KING_STEPS: [Step; 8] = [(1, 0), (0, 1), (1, 1), (-1, 1), (-1, 0), (0, -1), (-1, -1), (1, -1)];
 const KNIGHT_STEPS: [Step; 8] = [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
@@ -15,17 +13,6 @@ static DIAGONALS: [u64; 64] = rays(&[(1, 1), (-1, 1), (-1, -1), (1, -1)], 7);
 static ORTHOGONALS: [u64; 64] = rays(&[(1, 0), (0, 1), (-1, 0), (0, -1)], 7);
 static RAY_THROUGH: [[u64; 64]; 64] = aligned_pairs(false);
 static BETWEEN: [[u64; 64]; 64] = aligned_pairs(true);
-
-/// The squares reached from `square` by repeating `step` up to `reach` times.
-pub(super) const fn ray(square: usize, step: Step, mut reach: u8) -> u64 {
-    let (mut file, mut rank) = ((square % 8) as i8 + step.0, (square / 8) as i8 + step.1);
-    let mut squares = 0;
-    while reach > 0 && file >= 0 && file < 8 && rank >= 0 && rank < 8 {
-        squares |= 1 << (rank * 8 + file);
-        (file, rank, reach) = (file + step.0, rank + step.1, reach - 1);
-    }
-    squares
-}
 
 const fn rays(steps: &[Step], reach: u8) -> [u64; 64] {
     let mut table = [0; 64];

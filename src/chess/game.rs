@@ -1,16 +1,16 @@
-//! A position with its past, which the repetition rule needs.
+//! A game: its positions and moves, and how it ends.
 
-use super::{Color, Move, MoveError, Position};
+use super::{Color, FIFTY_MOVES, Move, MoveError, Position};
 use std::fmt;
 
-/// The half-move clock at which a game is drawn, unless that move gave mate.
-pub(crate) const FIFTY_MOVES: u16 = 100;
-
-/// How a game ended. It serves every game of the family.
+/// How a game ended. It displays as PGN writes the result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Ending {
-    pub(crate) winner: Option<Color>,
-    pub(crate) cause: &'static str,
+#[non_exhaustive]
+pub struct Ending {
+    /// None in a draw.
+    pub winner: Option<Color>,
+    /// In words that follow "by", such as `checkmate`.
+    pub cause: &'static str,
 }
 
 impl Ending {
@@ -24,40 +24,58 @@ impl Ending {
 }
 
 impl fmt::Display for Ending {
-    /// The result as PGN writes it.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.winner.map_or("1/2-1/2", |winner| winner.pick("1-0", "0-1")))
     }
 }
 
-/// A position and the earlier ones that it could repeat.
+/// A start position and the moves from it.
 ///
 /// ```
-/// use scacchia::Game;
+/// use scacchia::{Color, Game};
 ///
 /// let mut game = Game::default();
 /// for text in ["f2f3", "e5", "g4", "Qh4#"] {
 ///     game.play(game.position().parse_move(text)?)?;
 /// }
-/// assert!(game.is_over());
+/// assert_eq!(game.ending().unwrap().winner, Some(Color::Black));
+/// let mate = game.undo().unwrap();
+/// assert_eq!((game.position().san(mate).as_str(), game.moves().len()), ("Qh4#", 3));
 /// # Ok::<(), scacchia::MoveError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Game {
     position: Position,
-    /// The keys of earlier positions, back to the last move that cannot be undone.
-    earlier: Vec<u64>,
+    /// Each earlier position, and the move that left it.
+    past: Vec<(Position, Move)>,
 }
 
 impl Game {
     /// A game that begins at `position`.
     pub fn new(position: Position) -> Self {
-        Self { position, earlier: Vec::new() }
+        Self { position, past: Vec::new() }
     }
 
     /// The current position.
     pub fn position(&self) -> &Position {
         &self.position
+    }
+
+    /// The position at which the game began.
+    pub fn start(&self) -> &Position {
+        self.past.first().map_or(&self.position, |(start, _)| start)
+    }
+
+    /// The moves so far.
+    pub fn moves(&self) -> impl DoubleEndedIterator<Item = Move> + ExactSizeIterator {
+        self.past.iter().map(|&(_, mv)| mv)
+    }
+
+    /// Takes back the last move, and returns it.
+    pub fn undo(&mut self) -> Option<Move> {
+        let mv;
+        (self.position, mv) = self.past.pop()?;
+        Some(mv)
     }
 
     /// Plays a move.
@@ -79,37 +97,46 @@ impl Game {
 
     /// Plays a move that is known to be legal.
     pub(crate) fn push(&mut self, mv: Move) {
-        self.earlier.push(self.position.key());
+        self.past.push((self.position.clone(), mv));
         self.position.apply(mv);
-        if self.position.halfmove_clock() == 0 {
-            self.earlier.clear();
-        }
     }
 
-    /// Passes the turn, as analysis tools do. Nothing repeats across a pass.
+    /// Passes the turn, as analysis tools do. The game begins anew, since nothing repeats across a null move.
     pub(crate) fn pass(&mut self) -> Result<(), MoveError> {
         if self.position.is_check() {
             return Err(MoveError("a side in check cannot pass".into()));
         }
-        *self = Self::new(self.position.after_pass());
+        *self = Self::new(self.position.after_null_move());
         Ok(())
     }
 
-    pub(crate) fn earlier_keys(&self) -> &[u64] {
-        &self.earlier
+    /// The past back to the last capture or pawn move, which is all that can be repeated.
+    fn repeatable(&self) -> &[(Position, Move)] {
+        &self.past[self.past.len().saturating_sub(self.position.halfmove_clock().into())..]
+    }
+
+    /// A copy with no more of the past than the rules need, for trying moves.
+    pub(crate) fn branch(&self) -> Self {
+        Self { position: self.position.clone(), past: self.repeatable().to_vec() }
+    }
+
+    pub(crate) fn earlier_keys(&self) -> impl Iterator<Item = u64> {
+        self.repeatable().iter().map(|(position, _)| position.key())
     }
 
     /// How often the current position has stood before.
     pub(crate) fn repetitions(&self) -> usize {
-        self.earlier.iter().filter(|&&key| key == self.position.key()).count()
+        self.earlier_keys().filter(|&key| key == self.position.key()).count()
     }
 
     /// Whether any position has stood twice since the last capture or pawn move.
     pub(crate) fn has_repeated(&self) -> bool {
-        self.repetitions() > 0 || (1..self.earlier.len()).any(|end| self.earlier[..end].contains(&self.earlier[end]))
+        let mut seen = std::collections::HashSet::from([self.position.key()]);
+        !self.earlier_keys().all(|key| seen.insert(key))
     }
 
-    pub(crate) fn ending(&self) -> Option<Ending> {
+    /// The result, if the rules have ended the game.
+    pub fn ending(&self) -> Option<Ending> {
         let position = &self.position;
         if !position.has_moves() {
             Some(if position.is_check() {

@@ -1,7 +1,7 @@
 //! Magic bitboards: a multiplication hashes the blockers of a slider to its attacks.
 
 use super::Bitboard;
-use super::attacks::{Step, ray};
+use super::rays::{Step, ray};
 
 /// The upward direction of each of a slider's two lines.
 type Lines = [Step; 2];

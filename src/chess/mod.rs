@@ -2,10 +2,7 @@
 
 pub(crate) mod attacks;
 mod bitboard;
-pub(crate) mod descriptive;
-pub(crate) mod epd;
-mod exchange;
-pub(crate) mod fen;
+pub(crate) mod chess960;
 mod foreign;
 mod game;
 mod magics;
@@ -15,22 +12,26 @@ mod notation;
 pub(crate) mod perft;
 mod piece;
 mod position;
+mod rays;
 mod reversible;
+mod see;
 mod square;
 #[cfg(test)]
 pub(crate) mod tests;
 mod zobrist;
 
 pub(crate) use bitboard::Bitboard;
-pub use fen::FenError;
-pub use game::Game;
-pub(crate) use game::{Ending, FIFTY_MOVES};
+pub use game::{Ending, Game};
 pub use moves::Move;
 pub(crate) use moves::{MAX_MOVES, MoveKind, MoveList};
-pub use notation::MoveError;
-pub(crate) use piece::{Color, Piece, Role};
+pub use notation::algebraic::MoveError;
+pub use notation::fen::FenError;
+pub(crate) use notation::{descriptive, epd, fen};
+pub(crate) use piece::Piece;
+pub use piece::{Color, Role};
+pub(crate) use position::FIFTY_MOVES;
 pub use position::Position;
-pub(crate) use square::Square;
+pub use square::Square;
 
 /// Lets a small type index an array of all its values, with no bounds check.
 macro_rules! indexes_arrays {

@@ -33,6 +33,13 @@ impl MoveKind {
 ///
 /// It displays in UCI coordinates. Castling is the king's move (`e1g1`) from the classical squares, and
 /// king-takes-rook from any others.
+///
+/// ```
+/// let mv = scacchia::Position::default().parse_move("Nf3")?;
+/// assert_eq!((mv.from().to_string(), mv.to().file(), mv.to().rank()), ("g1".into(), 5, 2));
+/// assert!(!mv.is_capture() && mv.promotion().is_none());
+/// # Ok::<(), scacchia::MoveError>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Move(NonZeroU16);
 
@@ -55,13 +62,15 @@ impl Move {
         self.0.get()
     }
 
+    /// The square that the man leaves. In castling, the king's.
     #[inline(always)]
-    pub(crate) fn from(self) -> Square {
+    pub fn from(self) -> Square {
         Square::new(self.bits() as u8)
     }
 
+    /// The square that the man reaches. In castling, the one where the rook stood.
     #[inline(always)]
-    pub(crate) fn to(self) -> Square {
+    pub fn to(self) -> Square {
         Square::new((self.bits() >> 6) as u8)
     }
 
@@ -70,13 +79,15 @@ impl Move {
         MoveKind(self.bits() >> 12)
     }
 
+    /// Whether it takes a man.
     #[inline(always)]
-    pub(crate) fn is_capture(self) -> bool {
+    pub fn is_capture(self) -> bool {
         self.kind().0 & MoveKind::CAPTURE.0 != 0
     }
 
+    /// Whether it castles.
     #[inline(always)]
-    pub(crate) fn is_castle(self) -> bool {
+    pub fn is_castle(self) -> bool {
         self.kind() == MoveKind::CASTLE
     }
 
@@ -86,8 +97,9 @@ impl Move {
         self.kind().0 < MoveKind::CAPTURE.0
     }
 
+    /// What a pawn becomes.
     #[inline(always)]
-    pub(crate) fn promotion(self) -> Option<Role> {
+    pub fn promotion(self) -> Option<Role> {
         (self.kind().0 >= MoveKind::PROMOTION).then(|| Role::ALL[usize::from(self.kind().0 & 3) + 1])
     }
 

@@ -4,8 +4,10 @@ use super::indexes_arrays;
 use std::fmt;
 use std::ops::Not;
 
+/// A side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Color {
+#[allow(missing_docs)]
+pub enum Color {
     White,
     Black,
 }
@@ -46,8 +48,10 @@ impl fmt::Display for Color {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Role {
+/// A kind of man.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs)]
+pub enum Role {
     Pawn,
     Knight,
     Bishop,

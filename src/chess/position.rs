@@ -1,6 +1,9 @@
 //! A position, and how a move changes it.
 
-use super::{Bitboard, Color, FIFTY_MOVES, Move, MoveKind, Piece, Role, Square, attacks, zobrist};
+use super::{Bitboard, Color, Move, MoveKind, Piece, Role, Square, attacks, zobrist};
+
+/// The half-move clock at which a game is drawn, unless that move gave mate.
+pub(crate) const FIFTY_MOVES: u16 = 100;
 
 /// A legal position of chess or Chess960. It parses from FEN, X-FEN or Shredder-FEN, and displays as FEN.
 ///
@@ -69,8 +72,21 @@ impl Position {
         self.checkers.any()
     }
 
+    /// The man on a square.
+    ///
+    /// ```
+    /// use scacchia::{Color, Position, Role, Square};
+    ///
+    /// let square = Square::parse("d8").unwrap();
+    /// assert_eq!(Position::default().piece_at(square), Some((Color::Black, Role::Queen)));
+    /// ```
+    pub fn piece_at(&self, square: Square) -> Option<(Color, Role)> {
+        self.piece_on(square).map(|piece| (piece.color(), piece.role()))
+    }
+
+    /// The side to move.
     #[inline(always)]
-    pub(crate) fn side(&self) -> Color {
+    pub fn side(&self) -> Color {
         self.side
     }
 
@@ -123,7 +139,7 @@ impl Position {
 
     /// Knights, bishops, rooks and queens.
     #[inline(always)]
-    pub(crate) fn officers(&self, color: Color) -> Bitboard {
+    pub(crate) fn non_pawn_pieces(&self, color: Color) -> Bitboard {
         self.colors[color] & !(self.role(Role::Pawn) | self.role(Role::King))
     }
 
@@ -200,7 +216,8 @@ impl Position {
         i32::from(FIFTY_MOVES) - i32::from(self.halfmove_clock)
     }
 
-    pub(crate) fn move_number(&self) -> u32 {
+    /// The number of the move that is being played, from 1.
+    pub fn move_number(&self) -> u32 {
         self.move_number
     }
 
@@ -260,15 +277,15 @@ impl Position {
         if mv.kind() == MoveKind::DOUBLE_PUSH {
             self.offer_en_passant(from.offset(us.forward()));
         }
-        self.survey();
+        self.find_checks_and_threats();
     }
 
-    /// The position after passing the turn. The mover must not be in check.
+    /// The position after a null move. The mover must not be in check.
     #[inline(always)]
-    pub(crate) fn after_pass(&self) -> Self {
+    pub(crate) fn after_null_move(&self) -> Self {
         let mut next = self.clone();
         next.turn_over();
-        next.survey();
+        next.find_checks_and_threats();
         next
     }
 
@@ -345,7 +362,7 @@ impl Position {
 
     /// Works out the checks, pins and threats that the mover faces.
     #[inline(always)]
-    pub(super) fn survey(&mut self) {
+    pub(super) fn find_checks_and_threats(&mut self) {
         let (us, them, king) = (self.side, !self.side, self.king(self.side));
         let (pawns, knights) = (self.pieces(them, Role::Pawn), self.pieces(them, Role::Knight));
         let (diagonal, orthogonal) =

@@ -3,9 +3,9 @@
 use super::{Bitboard, Color, indexes_arrays};
 use std::fmt;
 
-/// A square, numbered from a1 = 0 along the ranks to h8 = 63.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Square(u8);
+/// A square. It displays as `e4`, and squares are ordered from a1 along the ranks to h8.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Square(u8);
 
 impl Square {
     /// Takes the low six bits of `index`.
@@ -19,7 +19,8 @@ impl Square {
         Self::new(rank * 8 + file)
     }
 
-    pub(crate) fn parse(text: &str) -> Option<Self> {
+    /// Reads a name such as `e4`.
+    pub fn parse(text: &str) -> Option<Self> {
         match *text.as_bytes() {
             [file @ b'a'..=b'h', rank @ b'1'..=b'8'] => Some(Self::at(file - b'a', rank - b'1')),
             _ => None,
@@ -31,13 +32,15 @@ impl Square {
         (self.0 & 63) as usize
     }
 
+    /// From 0 for the a-file to 7.
     #[inline(always)]
-    pub(crate) const fn file(self) -> u8 {
+    pub const fn file(self) -> u8 {
         self.0 & 7
     }
 
+    /// From 0 for the first rank to 7.
     #[inline(always)]
-    pub(crate) const fn rank(self) -> u8 {
+    pub const fn rank(self) -> u8 {
         self.0 >> 3
     }
 

@@ -1,8 +1,8 @@
 //! Properties of the rules, and positions for the tests of other modules.
 
+use super::chess960::shuffled_start;
 use super::*;
 use crate::random::Random;
-use crate::training::openings::shuffled_start;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use std::path::{Path, PathBuf};
@@ -106,8 +106,8 @@ fn every_draw_rule_ends_the_game() {
         ("7k/8/6K1/8/8/8/8/R7 w - - 99 80", "Ra8", "checkmate"),
         ("7k/8/6K1/8/8/8/8/5Q2 w - -", "Qf7", "stalemate"),
         ("4b2k/8/8/8/8/8/r7/KB6 w - -", "Kxa2", "insufficient material"),
-        // The pinned pawn cannot take en passant, so the first position counts.
-        ("7k/8/8/8/K2p4/8/4P3/B7 w - -", "e4 Kg7 Ka5 Kh8 Ka4 Kg7 Ka5 Kh8 Ka4", "repetition"),
+        // The rook pins the pawn to its file, so it cannot take en passant and the first position counts.
+        ("3k4/8/8/8/K2p4/8/4P3/3R4 w - -", "e4 Kd7 Ka5 Kd8 Ka4 Kd7 Ka5 Kd8 Ka4", "repetition"),
     ] {
         let mut game = Game::new(fen.parse().unwrap());
         for text in moves.split(' ') {
@@ -121,6 +121,9 @@ fn every_draw_rule_ends_the_game() {
 #[test]
 fn exchanges_count_x_rays_and_pins() {
     for (fen, text, value) in [
+        // The bishop backs up the knight, unless a rook pins it.
+        ("4r1k1/8/8/4p3/8/5N2/1B6/1K6 w - -", "Nxe5", 100),
+        ("1r2r1k1/8/8/4p3/8/5N2/1B6/1K6 w - -", "Nxe5", 100 - 320),
         ("4k3/8/3p4/4p3/8/5N2/8/4K3 w - -", "Nxe5", 100 - 320),
         ("4r1k1/8/8/4p3/8/8/4R3/4R1K1 w - -", "Rxe5", 100),
         ("4r1k1/4r3/8/4p3/8/8/4R3/4R1K1 w - -", "Rxe5", 100 - 500),
@@ -129,7 +132,7 @@ fn exchanges_count_x_rays_and_pins() {
     ] {
         let position: Position = fen.parse().unwrap();
         let mv = position.parse_move(text).unwrap();
-        assert!(position.exchange_yields(mv, value) && !position.exchange_yields(mv, value + 1), "{fen}");
+        assert!(position.see_at_least(mv, value) && !position.see_at_least(mv, value + 1), "{fen}");
     }
 }
 

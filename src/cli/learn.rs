@@ -2,8 +2,8 @@
 
 use crate::cpu::LANES;
 use crate::nnue::{MAX_WIDTH, Network};
+use crate::terminal::say;
 use crate::training::{self, Plan};
-use crate::uci::say;
 use std::error::Error;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -66,7 +66,7 @@ pub(super) struct FitArguments {
 
 pub(super) fn fit(arguments: &FitArguments) -> Result<(), Box<dyn Error>> {
     let (mut network, player) = (Network::load(&arguments.network)?, Arc::new(Network::load(&arguments.network)?));
-    let pool = training::thread_pool(arguments.threads.into())?;
+    let pool = crate::runtime::search_threads(arguments.threads.into())?;
     network.wdl = pool.install(|| training::fit_wdl(&player, arguments.games, arguments.nodes));
     network.save(&arguments.network)?;
     say(format!("With no, half and all material: pivots {:?}, spreads {:?}", network.wdl.pivots, network.wdl.spreads));

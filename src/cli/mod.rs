@@ -9,7 +9,7 @@ mod solve;
 mod target;
 
 use crate::nnue::Network;
-use crate::search::search_thread;
+use crate::runtime::STACK_BYTES;
 use crate::uci::{self, bench, command::Command};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::error::Error;
@@ -53,7 +53,7 @@ enum Job {
 /// Runs the `scacchia` program on this process's arguments.
 pub fn main() -> ExitCode {
     let run = || dispatch().unwrap_or_else(|error| complain(&error));
-    match search_thread().spawn(run) {
+    match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run) {
         Ok(thread) => thread.join().unwrap_or(ExitCode::FAILURE),
         Err(error) => complain(&error),
     }

@@ -3,13 +3,14 @@
 use super::notation::{Notation, Scoresheet};
 use super::pgn;
 use crate::chess::{Color, Ending};
-use crate::family::{Kind, Look, Playable, Spelling, with_game};
+use crate::engine::{ELO_RANGE, Engine, Searchable};
+use crate::family::{Kind, Shape, Spelling, with_game};
 use crate::files::{self, FileError};
-use crate::search::{ELO_RANGE, Engine, Limits, Task};
+use crate::runtime::{Limits, Search};
+use crate::terminal::diagram::{self, Look};
+use crate::terminal::input::{self, Input};
+use crate::terminal::say;
 use crate::text;
-use crate::uci::input::{self, Input};
-use crate::uci::say;
-use crate::variants::Shape;
 use std::error::Error;
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -83,7 +84,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-struct Sitting<'a, G: Playable> {
+struct Sitting<'a, G: Searchable> {
     arguments: &'a Arguments,
     engine: Engine,
     person: Color,
@@ -96,7 +97,7 @@ struct Sitting<'a, G: Playable> {
     saved: Vec<PathBuf>,
 }
 
-impl<'a, G: Playable> Sitting<'a, G> {
+impl<'a, G: Searchable> Sitting<'a, G> {
     fn new(game: G, arguments: &'a Arguments) -> Result<Self, String> {
         let usual = if game.shape() == Shape::CHESS { Notation::San } else { Notation::Coordinates };
         let notation = arguments.notation.unwrap_or(usual);
@@ -174,7 +175,7 @@ impl<'a, G: Playable> Sitting<'a, G> {
             write!(std::io::stdout(), "{prompt}").and_then(|()| std::io::stdout().flush()).ok()?;
         }
         match input::next(&mut std::io::stdin().lock()) {
-            Input::Line(line) => Some(line.trim().into()),
+            Input::Line(line) => Some(text::trim(&line).into()),
             Input::TooLong => Some("...".into()),
             Input::End => None,
         }
@@ -211,8 +212,8 @@ impl<'a, G: Playable> Sitting<'a, G> {
     }
 
     fn think(&mut self) -> Option<G::Move> {
-        let task = Task::new(Limits::default().move_time(Duration::from_millis(self.arguments.movetime)));
-        self.sheets[self.moves.len()].game.search(&mut self.engine, task, None).best_move()
+        let task = Search::new(Limits::default().move_time(Duration::from_millis(self.arguments.movetime)));
+        self.engine.analyse_any(&self.sheets[self.moves.len()].game, task, &mut |_| {}).best_move()
     }
 
     fn make(&mut self, mv: G::Move) {
@@ -235,7 +236,7 @@ impl<'a, G: Playable> Sitting<'a, G> {
         let game = &self.sheet().game;
         say(format!(
             "\n{}\n",
-            game.diagram(Look { is_flipped: self.person == Color::Black, ..Look::of_stdout() }, Spelling::USUAL)
+            diagram::draw(game, Look { is_flipped: self.person == Color::Black, ..Look::of_stdout() }, Spelling::USUAL)
         ));
         if let Some(ending) = self.ending() {
             let verdict = ending.winner.map_or("Drawn".into(), |winner| format!("{} wins", self.name(winner)));

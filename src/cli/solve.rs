@@ -4,11 +4,11 @@ use super::Outcome;
 use super::target::Target;
 use crate::chess::epd::{self, Record};
 use crate::chess::{Game, Position};
+use crate::engine::Engine;
 use crate::files::{self, FileError};
-use crate::nnue;
-use crate::search::{self, Engine, Limits, Task, score};
-use crate::training::progress_bar;
-use crate::uci::{say, score_text};
+use crate::runtime::Limits;
+use crate::terminal::progress_bar;
+use crate::terminal::say;
 use serde::Serialize;
 use std::error::Error;
 use std::path::PathBuf;
@@ -52,7 +52,7 @@ struct Attempt {
     mate: Option<i32>,
     points: Option<u32>,
     most_points: Option<u32>,
-    depth: i32,
+    depth: u32,
     nodes: u64,
 }
 
@@ -99,8 +99,8 @@ fn attempt(engine: &mut Engine, line: usize, record: &Record, limits: Limits) ->
     let target = Target::of(record, &position)?;
     engine.new_game();
     let limits = Limits { mate: target.mate.and_then(|moves| moves.try_into().ok()), ..limits };
-    let report = engine.run(&Game::new(position.clone()), Task::new(limits), None);
-    let (mv, score, mate) = (report.best_move(), report.score(), score::moves_to_mate(report.score()));
+    let analysis = engine.search(&Game::new(position.clone()), limits);
+    let (mv, mate) = (analysis.best_move(), analysis.mate());
     Ok(Attempt {
         line,
         id: record.operand("id").map(String::from),
@@ -108,12 +108,12 @@ fn attempt(engine: &mut Engine, line: usize, record: &Record, limits: Limits) ->
         solved: target.is_met_by(mv, mate),
         wanted: target.describe(&position),
         played: mv.map(|mv| position.san(mv)),
-        score: score_text(score, search::centipawns(score, &engine.network.wdl, nnue::material(&position))),
+        score: analysis.evaluation().to_string(),
         mate,
         points: target.points_for(mv),
         most_points: target.most_points(),
-        depth: report.depth,
-        nodes: report.nodes,
+        depth: analysis.depth(),
+        nodes: analysis.nodes(),
     })
 }
 

@@ -30,23 +30,23 @@ impl KingBuckets {
     }
 
     #[inline(always)]
-    pub(crate) fn view(&self, side: Color, king: Square) -> View {
+    pub(crate) fn perspective(&self, side: Color, king: Square) -> Perspective {
         let flip = side.pick(0, 56) | if king.file() >= 4 { 7 } else { 0 };
         let seen = Square::new(king.index() as u8 ^ flip);
         let bucket = self.0[usize::from(seen.rank() * 4 + seen.file()) % 32];
-        View { flip: u16::from(flip) | side.pick(0, 64), bucket: bucket.into() }
+        Perspective { flip: u16::from(flip) | side.pick(0, 64), bucket: bucket.into() }
     }
 }
 
 /// How one side sees the board: as White, with its king on the queen's wing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct View {
+pub(crate) struct Perspective {
     /// The bits of a feature that swap colours, ranks and files.
     flip: u16,
     bucket: u16,
 }
 
-impl View {
+impl Perspective {
     pub(super) const PER_BUCKET: usize = 4;
 
     /// A number below [`Self::PER_BUCKET`] times the number of buckets.

@@ -1,8 +1,9 @@
 //! The efficiently updatable network that evaluates chess positions.
 
+mod accumulator;
 mod evaluator;
 mod features;
-mod judgement;
+mod head;
 mod network;
 mod packed;
 mod sharpness;
@@ -15,5 +16,5 @@ pub(crate) use evaluator::Evaluator;
 pub(crate) use features::{FEATURES, KingBuckets, OUTPUT_BUCKETS, feature, output_bucket};
 pub(crate) use network::{EVAL_SCALE, MAX_WIDTH, Network, OUTPUT_UNIT};
 pub(crate) use sharpness::{DOUBLING, Sharpness, SharpnessWeights, USUAL_ERROR};
-pub(crate) use traits::{Board, Look, TRAIT_ROWS, Traits};
+pub(crate) use traits::{Board, TRAIT_ROWS, TraitSet, Traits};
 pub(crate) use wdl::{WdlModel, material};

@@ -1,7 +1,7 @@
 //! A network's weights, and the file that holds them.
 
 use super::packed::{self, PackedRow};
-use super::{FEATURES, KingBuckets, Look, OUTPUT_BUCKETS, SharpnessWeights, TRAIT_ROWS, WdlModel};
+use super::{FEATURES, KingBuckets, OUTPUT_BUCKETS, SharpnessWeights, TRAIT_ROWS, TraitSet, WdlModel};
 use crate::cpu::{Block, LANES};
 use crate::files::{self, FileError, Format, InFile, Reader};
 use crate::memory::LargeSlice;
@@ -39,7 +39,7 @@ pub(crate) struct Network {
     /// By king bucket, feature and block.
     pub(crate) input_weights: LargeSlice<Block>,
     /// The closest look that it has learned to take.
-    pub(crate) look: Look,
+    pub(crate) trait_set: TraitSet,
     /// By row of traits, as far as that look needs them.
     pub(crate) trait_weights: LargeSlice<Block>,
     /// The same weights, made when the network first plays.
@@ -53,15 +53,15 @@ pub(crate) struct Network {
 }
 
 impl Network {
-    pub(crate) fn zeroed(blocks: usize, king_buckets: KingBuckets, look: Look) -> Self {
+    pub(crate) fn zeroed(blocks: usize, king_buckets: KingBuckets, trait_set: TraitSet) -> Self {
         Self {
             blocks,
             king_buckets,
             experience: 0,
             wdl: WdlModel::UNFITTED,
             input_weights: LargeSlice::essential(king_buckets.count() * FEATURES * blocks),
-            look,
-            trait_weights: LargeSlice::essential(look.rows()),
+            trait_set,
+            trait_weights: LargeSlice::essential(trait_set.rows()),
             packed_traits: OnceLock::new(),
             sharpness_weights: Box::new([0; TRAIT_ROWS]),
             input_biases: vec![Block::zeroed(); blocks],
@@ -112,9 +112,10 @@ impl Network {
         if !(LANES..=MAX_WIDTH).contains(&width) || width % LANES != 0 || king_buckets.count() > KingBuckets::MOST {
             return Err("the network has a shape that Scacchia cannot use".into());
         }
-        let look = if version > 1 { u8::from_le_bytes(reader.array()?) } else { 0 };
-        let look = *Look::ALL.get(usize::from(look)).ok_or("the network has traits that need a newer Scacchia")?;
-        let mut network = Self::zeroed(width / LANES, king_buckets, look);
+        let trait_set = if version > 1 { u8::from_le_bytes(reader.array()?) } else { 0 };
+        let trait_set =
+            *TraitSet::ALL.get(usize::from(trait_set)).ok_or("the network has traits that need a newer Scacchia")?;
+        let mut network = Self::zeroed(width / LANES, king_buckets, trait_set);
         network.experience = u64::from_le_bytes(reader.array()?);
         reader.fill(&mut network.wdl.pivots, f32::from_le_bytes)?;
         reader.fill(&mut network.wdl.spreads, f32::from_le_bytes)?;
@@ -129,7 +130,7 @@ impl Network {
             }
         }
         if version > 2 {
-            let rows = if version == 3 { Look::Sides } else { look }.rows();
+            let rows = if version == 3 { TraitSet::Sides } else { trait_set }.rows();
             read_weights(&mut reader, &mut network.sharpness_weights[..rows])?;
         }
         reader.finish()?;
@@ -143,14 +144,14 @@ impl Network {
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let mut body = (self.width() as u16).to_le_bytes().to_vec();
         body.extend(self.king_buckets.0);
-        body.push(self.look as u8);
+        body.push(self.trait_set as u8);
         body.extend(self.experience.to_le_bytes());
         body.extend(self.wdl.pivots.iter().chain(&self.wdl.spreads).flat_map(|value| value.to_le_bytes()));
         body.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
         for blocks in [&self.output_weights, &self.input_biases, &*self.input_weights, &*self.trait_weights] {
             write_weights(&mut body, cast_slice(blocks));
         }
-        write_weights(&mut body, &self.sharpness_weights[..self.look.rows()]);
+        write_weights(&mut body, &self.sharpness_weights[..self.trait_set.rows()]);
         FORMAT.seal(&body)
     }
 }

@@ -8,7 +8,7 @@ proptest! {
 
     /// Evaluating only now and then, and taking moves back, exercises the lazy updates and the snapshots.
     #[test]
-    fn lazy_sums_equal_fresh_ones(seed: u64, stride in 1usize..6) {
+    fn lazy_accumulators_equal_fresh_ones(seed: u64, stride in 1usize..6) {
         let (game, mut lazy) = (random_game(seed), Evaluator::new(Network::embedded()));
         let fresh = |position| Evaluator::new(Network::embedded()).evaluate_afresh(position);
         with_best_cpu!(|cpu| {
@@ -32,7 +32,8 @@ fn the_motifs_refine_a_rough_verdict() {
     let (mut evaluator, positions) = (Evaluator::new(Network::embedded()), sample_positions());
     let mut change = |position| {
         let (full, mut shown) = (evaluator.evaluate_afresh(position), None);
-        let rough = evaluator.evaluate(crate::cpu::Portable, position, |score, _| shown.replace(score).is_some()).0;
+        let rough =
+            evaluator.evaluate(crate::cpu::Best::detect(), position, |score, _| shown.replace(score).is_some()).0;
         assert_eq!(shown, Some(rough));
         (full - rough).abs()
     };
@@ -79,7 +80,7 @@ fn every_format_is_rewritten_whole_in_the_newest() {
     assert!(fixture("run-v1/0001.nnue").to_bytes() == fixture("network-v4.nnue").to_bytes());
     let third = fixture("network-v3.nnue");
     let rewritten = Network::from_bytes(&third.to_bytes()).unwrap();
-    assert_eq!(rewritten.look, Look::Sides);
+    assert_eq!(rewritten.trait_set, TraitSet::Sides);
     assert!(*rewritten.trait_weights == *third.trait_weights && rewritten.sharpness_weights == third.sharpness_weights);
 }
 
@@ -89,8 +90,8 @@ fn stored_networks_keep_their_sharpness() {
     let position = "r1b2rk1/pp3ppp/2n5/q2p2N1/1b1P4/2NQ4/PP3PPP/R3KB1R b KQ -".parse().unwrap();
     let [second, third] = ["network-v2.nnue", "network-v3.nnue"].map(|name| {
         let mut evaluator = Evaluator::new(fixture(name).into());
-        evaluator.start(crate::cpu::Portable, &position);
-        evaluator.evaluate(crate::cpu::Portable, &position, |_, _| true)
+        evaluator.start(crate::cpu::Best::detect(), &position);
+        evaluator.evaluate(crate::cpu::Best::detect(), &position, |_, _| true)
     });
     assert_eq!(second, (third.0, Sharpness::USUAL));
     assert_eq!(third.1.excess(), 1);

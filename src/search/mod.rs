@@ -1,51 +1,23 @@
-//! The chess search. `node` is its heart, `deepening` drives that, and `engine` runs it on threads.
+//! The alpha-beta search of chess. `alpha_beta` is its outline, and `node` has the types that its steps share.
 
-mod analysis;
-mod appraisal;
-mod book;
-mod deepening;
-mod driver;
-mod endgame;
-mod engine;
-mod helper;
-mod history;
-mod job;
-mod lessons;
-mod limits;
-mod mate;
+mod alpha_beta;
+mod history_updates;
+mod mate_prover;
 mod move_loop;
 mod node;
-mod pace;
-mod picker;
+mod ordering;
 mod pruning;
 mod quiescence;
-mod ranking;
-mod reduction;
-mod report;
 mod root;
-pub(crate) mod score;
 mod searcher;
-mod skill;
-mod table;
-mod tablebase;
+mod setup;
+mod singular_extension;
+mod stack;
+mod static_eval;
 #[cfg(test)]
 mod tests;
-mod triage;
 pub(crate) mod tunables;
 
-pub use analysis::Analysis;
-pub(crate) use analysis::centipawns;
-pub(crate) use book::Book;
-pub(crate) use deepening::Deepening;
-pub(crate) use endgame::evaluate as known_ending;
-pub use engine::Engine;
-pub(crate) use engine::{DEFAULT_HASH_MB, Task};
-pub(crate) use helper::{STACK_BYTES, search_thread};
-pub use limits::Limits;
-pub(crate) use limits::{Budget, Clock, Signals, Stopped};
-pub(crate) use reduction::{PLY, times_logarithms};
-pub(crate) use report::{Observer, Report};
-pub(crate) use root::{Lines, Root};
-pub(crate) use skill::{Blur, ELO_RANGE};
-pub(crate) use table::{Entry, Packable, Table};
-pub(crate) use tablebase::Tablebases;
+pub(crate) use root::search;
+pub(crate) use searcher::ThreadData;
+pub(crate) use setup::{EvalNoise, Setup};

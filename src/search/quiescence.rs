@@ -1,18 +1,16 @@
-//! The search of captures and check evasions that ends every line, so that only calm positions are judged.
+//! Quiescence search: the captures and check evasions that end every line, so that only calm positions are judged.
 
-use super::appraisal::Focus;
-use super::limits::Stopped;
-use super::node::NodeKind;
-use super::picker::Picker;
-use super::score::{self, Bound, DRAW, Score};
-use super::searcher::{Searched, Searcher};
-use super::table::Entry;
+use super::node::{Focus, NodeKind, Searched, TtEntry};
+use super::ordering::MovePicker;
+use super::searcher::Searcher;
 use super::tunables;
 use crate::chess::{Move, Position, Role};
 use crate::cpu::{Cpu, featured};
+use crate::runtime::Stopped;
+use crate::runtime::score::{self, Bound, DRAW, Score};
 
 impl<C: Cpu> Searcher<'_, C> {
-    pub(super) fn quiesce<N: NodeKind>(
+    pub(super) fn quiescence<N: NodeKind>(
         &mut self,
         position: &Position,
         alpha: Score,
@@ -20,10 +18,10 @@ impl<C: Cpu> Searcher<'_, C> {
         ply: usize,
     ) -> Searched {
         featured!(self.cpu, {
-            self.check_limits()?;
+            self.thread.check_limits()?;
             if N::IS_PV {
-                self.lines.clear(ply);
-                self.root.reach(ply);
+                self.pv.clear(ply);
+                self.thread.root.reach(ply);
             }
             if let Some(score) = self.score_by_rule(position, ply) {
                 return Ok(score);
@@ -31,7 +29,7 @@ impl<C: Cpu> Searcher<'_, C> {
             if !N::IS_PV && beta <= DRAW && self.can_repeat(position, ply) {
                 return Ok(DRAW);
             }
-            let mut entry = self.table.probe(position.key(), ply);
+            let mut entry: TtEntry = self.table.probe(position.key(), ply);
             if !N::IS_PV
                 && entry.bound.settles(entry.score, beta)
                 && !entry.may_miss_the_clock(position.plies_to_draw(), ply)
@@ -47,14 +45,14 @@ impl<C: Cpu> Searcher<'_, C> {
             }
             let (score, mv) = self.search_captures::<N>(position, &entry, standing, (alpha, beta), ply)?;
             let bound = if score >= beta { Bound::Lower } else { Bound::Upper };
-            self.table.store(position.key(), ply, Entry { mv, score, depth: 0, bound, ..entry });
+            self.table.store(position.key(), ply, TtEntry { mv, score, depth: 0, bound, ..entry });
             Ok(score)
         })
     }
 
     /// The score for making no capture. In check that is no option, and the score is that of being mated.
     #[inline(always)]
-    fn stand_pat(&mut self, position: &Position, ply: usize, entry: &mut Entry, focus: Focus) -> Score {
+    fn stand_pat(&mut self, position: &Position, ply: usize, entry: &mut TtEntry, focus: Focus) -> Score {
         if position.is_check() {
             return score::mated_in(ply);
         }
@@ -66,29 +64,29 @@ impl<C: Cpu> Searcher<'_, C> {
     fn search_captures<N: NodeKind>(
         &mut self,
         position: &Position,
-        entry: &Entry,
+        entry: &TtEntry,
         standing: Score,
         (alpha, beta): (Score, Score),
         ply: usize,
     ) -> Result<(Score, Option<Move>), Stopped> {
         let (mut alpha, mut best, mut best_move) = (alpha.max(standing), standing, None);
-        let mut picker = Picker::forcing(position, entry.mv.filter(|&mv| position.is_legal(mv)));
-        let hope = standing + entry.sharpness.scale(tunables::quiescence_futility(), tunables::quiescence_sharpness());
-        let (recent, mut tried) = (self.frames.recent(ply), 0);
+        let mut picker = MovePicker::forcing(position, entry.mv.filter(|&mv| position.is_legal(mv)));
+        let hope = standing + entry.extra.scale(tunables::quiescence_futility(), tunables::quiescence_sharpness());
+        let (prior, mut tried) = (self.stack.prior(ply), 0);
         let may_prune = !(N::IS_PV && position.is_check());
-        while let Some(mv) = picker.next(self.cpu, position, self.histories, recent) {
+        while let Some(mv) = picker.next(self.cpu, position, self.histories, prior) {
             if may_prune && !score::is_loss(best) && !is_promising(position, mv, alpha - hope, tried) {
                 continue;
             }
             tried += 1;
-            let child = self.play(position, mv, ply);
-            let score = -self.quiesce::<N>(&child, -beta, -alpha, ply + 1)?;
-            self.take_back();
+            let child = self.make_move(position, mv, ply);
+            let score = -self.quiescence::<N>(&child, -beta, -alpha, ply + 1)?;
+            self.unmake_move();
             best = best.max(score);
             if score > alpha {
                 (alpha, best_move) = (score, Some(mv));
                 if N::IS_PV {
-                    self.lines.extend(ply, mv);
+                    self.pv.extend(ply, mv);
                 }
                 if score >= beta {
                     return Ok((score::tempered(score, beta, tunables::quiescence_trust()), best_move));
@@ -102,18 +100,18 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 }
 
-/// Whether a capture could make up the `deficit` between the best that a quiet move could do and alpha.
+/// Delta and SEE pruning: whether a capture could make up the `deficit` between the best that a quiet move could do and alpha.
 #[inline(always)]
 fn is_promising(position: &Position, mv: Move, deficit: Score, tried: i32) -> bool {
-    let mut needed = -tunables::quiescence_loss();
+    let mut needed = -tunables::quiescence_see();
     // A bare king's capture can turn a sure loss into a draw, whatever it takes.
     let is_ordinary = mv.promotion() != Some(Role::Queen) && position.men(position.side()).has_several();
     if is_ordinary && !position.is_check() && !position.gives_direct_check(mv) {
         if tried >= tunables::captures_tried() {
             return false;
         }
-        // The evaluation's pawn is worth more than the exchange's, so only a share of the deficit is asked for.
+        // The evaluation's pawn is worth more than SEE's, so only a share of the deficit is asked for.
         needed = needed.max(deficit * tunables::deficit_share() / 64);
     }
-    position.exchange_yields(mv, needed)
+    position.see_at_least(mv, needed)
 }

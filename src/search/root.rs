@@ -1,93 +1,53 @@
-//! What a search tracks about its root and its best lines. Every game of the family shares this.
+//! The chess search under iterative deepening, taking turns with the mate prover when a mate is asked for.
 
-use super::report::Line;
-use super::score::{Bound, MAX_PLY, Score};
+use super::node::{Request, RootNode, Searched};
+use super::searcher::{Searcher, ThreadData};
+use super::setup::Setup;
+use crate::chess::Move;
+use crate::cpu::{Cpu, with_best_cpu};
+use crate::runtime::score::{self, Bound, Score};
+use crate::runtime::{IterativeDeepening, Line, Report, SearchThread};
+use std::ops::ControlFlow;
 
-/// Depth 1 ignores the limits so that there is a move to play, unless it explodes past this many nodes.
-const FIRST_ITERATION_NODES: u64 = 20_000;
+/// The prover's nodes for shortening a mate that is already short enough.
+const SHORTENING_NODES: u64 = 20_000_000;
+/// Once there is proved to be no mate, the search goes on to this depth for a move to play.
+const FALLBACK_DEPTH: i32 = 12;
 
-pub(crate) struct Root<M> {
-    /// The depth of the current iteration.
-    pub(crate) depth: i32,
-    /// The move to try first.
-    pub(crate) hint: Option<M>,
-    pub(super) line_count: usize,
-    pub(super) deepest_ply: usize,
-    /// The first moves of the better lines of this iteration.
-    pub(super) taken: Vec<M>,
-    /// The last line to raise alpha in this iteration.
-    pub(super) leader: Option<Line<M>>,
-    /// The moves that may be played, with the nodes spent on each.
-    pub(super) efforts: Vec<(M, u64)>,
+/// One thread's whole search.
+pub(crate) fn search(setup: &Setup, data: &mut ThreadData, thread: SearchThread<Move>) -> Report<Move> {
+    with_best_cpu!(|cpu| Searcher::new(cpu, setup, data, thread).iterative_deepening())
 }
 
-impl<M: Copy + PartialEq> Root<M> {
-    /// There must be a move.
-    pub(crate) fn new(moves: &[M], line_count: usize) -> Self {
-        let (line_count, efforts) = (line_count.clamp(1, moves.len()), moves.iter().map(|&mv| (mv, 0)).collect());
-        Self { depth: 0, hint: None, line_count, deepest_ply: 0, taken: Vec::new(), leader: None, efforts }
+impl<'a, C: Cpu> IterativeDeepening<'a> for Searcher<'a, C> {
+    type Move = Move;
+
+    fn thread(&mut self) -> &mut SearchThread<'a, Move> {
+        &mut self.thread
     }
 
-    pub(crate) fn allows(&self, mv: M) -> bool {
-        !self.taken.contains(&mv) && self.efforts.iter().any(|&(allowed, _)| allowed == mv)
+    fn search_root(&mut self, alpha: Score, beta: Score, depth: i32) -> Searched {
+        self.search::<RootNode>(self.setup.game.position(), Request { alpha, beta, depth, ply: 0, is_cut_node: false })
     }
 
-    /// Whether the best move is left out, so that the result is not the position's.
-    pub(crate) fn is_restricted(&self) -> bool {
-        !self.taken.is_empty()
-    }
-
-    pub(crate) fn may_stop(&self, nodes: u64) -> bool {
-        self.depth > 1 || nodes > FIRST_ITERATION_NODES
-    }
-
-    #[inline(always)]
-    pub(crate) fn reach(&mut self, ply: usize) {
-        self.deepest_ply = self.deepest_ply.max(ply);
-    }
-
-    pub(crate) fn charge(&mut self, mv: M, nodes: u64) {
-        if let Some((_, effort)) = self.efforts.iter_mut().find(|(allowed, _)| *allowed == mv) {
-            *effort += nodes;
+    fn after_iteration(&mut self, report: &mut Report<Move>) -> ControlFlow<()> {
+        let Some(mut prover) = self.prover.take() else { return ControlFlow::Continue(()) };
+        if let Some(moves) = score::moves_to_mate(report.score()).filter(|&moves| moves > 0) {
+            prover.note_mate(moves as u32);
         }
-    }
-
-    /// The part of all nodes that went into this move.
-    pub(super) fn share(&self, mv: M) -> f64 {
-        let effort = self.efforts.iter().find(|&&(allowed, _)| allowed == mv).map_or(0, |&(_, effort)| effort);
-        effort as f64 / self.efforts.iter().map(|&(_, effort)| effort).sum::<u64>().max(1) as f64
-    }
-
-    pub(crate) fn lead_with(&mut self, moves: &[M], score: Score, beta: Score) {
-        self.hint = moves.first().copied();
-        let bound = if score >= beta { Bound::Lower } else { Bound::Exact };
-        self.leader = Some(Line { score, bound, moves: moves.to_vec() });
-    }
-}
-
-/// The best line from each ply of the current one.
-pub(crate) struct Lines<M>(Vec<Vec<M>>);
-
-impl<M: Copy> Lines<M> {
-    pub(crate) fn new() -> Self {
-        Self(vec![Vec::new(); MAX_PLY + 2])
-    }
-
-    #[inline(always)]
-    pub(crate) fn clear(&mut self, ply: usize) {
-        self.0[ply].clear();
-    }
-
-    /// Makes `mv` and its child's line the best line at `ply`.
-    pub(crate) fn extend(&mut self, ply: usize, mv: M) {
-        if let [line, rest, ..] = &mut self.0[ply..] {
-            line.clear();
-            line.push(mv);
-            line.extend_from_slice(rest);
+        // The prover gets twice the nodes of the ordinary search.
+        let turn = (2 * self.thread.nodes).saturating_sub(3 * prover.nodes);
+        let mut allowance = if prover.has_mate() { SHORTENING_NODES } else { turn };
+        let (position, moves) = (self.setup.game.position(), &self.thread.job.root_moves);
+        while let Some((length, moves)) = prover.work(position, moves, allowance, &mut |nodes| {
+            self.thread.nodes += nodes;
+            self.thread.check_limits_now()
+        }) {
+            report.lines = vec![Line { score: score::mate_in(2 * length as usize - 1), bound: Bound::Exact, moves }];
+            allowance = SHORTENING_NODES;
         }
-    }
-
-    pub(crate) fn best(&self) -> &[M] {
-        &self.0[0]
+        let is_over = prover.has_mate() || (prover.is_finished() && report.depth >= FALLBACK_DEPTH);
+        self.prover = Some(prover);
+        if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }

@@ -1,192 +1,120 @@
 //! One thread's state during a search, and the small steps that every kind of node takes.
 
-use super::history::{Histories, Recent, Route, Step};
-use super::job::Job;
-use super::limits::{Budget, Stopped};
-use super::mate::Prover;
-use super::root::{Lines, Root};
-use super::score::{self, DRAW, MAX_PLY, Score};
-use super::table::Table;
+use super::mate_prover::MateProver;
+use super::node::Searched;
+use super::ordering::{Butterfly, Histories, PieceTo};
+use super::setup::Setup;
+use super::stack::Stack;
 use crate::chess::{FIFTY_MOVES, Move, Position};
 use crate::cpu::Cpu;
-use crate::memory::LargeSlice;
+use crate::memory::{LargeSlice, OutOfMemory};
 use crate::nnue::{Evaluator, Network};
+use crate::runtime::score::{self, DRAW, MAX_PLY, Score};
+use crate::runtime::{PvTable, SearchThread, TranspositionTable};
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
-
-pub(super) type Searched = Result<Score, Stopped>;
-
-/// What the search remembers about one ply of the current line.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Frame {
-    /// None in check.
-    pub(super) eval: Option<Score>,
-    /// The move being searched: none for a pass.
-    pub(super) step: Step,
-    /// That move's route, if it is quiet.
-    pub(super) route: Option<Route>,
-    pub(super) moves_tried: i32,
-    /// The plies taken off that move's search.
-    pub(super) reduction: i32,
-    /// The move that a singularity probe leaves out.
-    pub(super) excluded: Option<Move>,
-    /// How many nodes at this ply have failed high since their grandparent was opened.
-    pub(super) cutoffs: i32,
-}
-
-/// Frames by ply. The plies before the root wrap round to frames that stay blank.
-pub(super) struct Frames([Frame; 256]);
-
-impl Frames {
-    #[inline(always)]
-    pub(super) fn at(&mut self, ply: usize) -> &mut Frame {
-        &mut self.0[ply % 256]
-    }
-
-    #[inline(always)]
-    pub(super) fn before(&self, ply: usize, plies: usize) -> &Frame {
-        &self.0[ply.wrapping_sub(plies) % 256]
-    }
-
-    #[inline(always)]
-    pub(super) fn recent(&self, ply: usize) -> Recent {
-        [self.before(ply, 1).step, self.before(ply, 2).step, self.before(ply, 4).step]
-    }
-}
 
 /// What a thread keeps from one search to the next.
-pub(super) struct Workspace {
+pub(crate) struct ThreadData {
     histories: LargeSlice<Histories>,
     evaluator: Evaluator,
-    frames: Box<Frames>,
-    lines: Lines<Move>,
+    stack: Box<Stack>,
+    pv: PvTable<Move>,
 }
 
-impl Workspace {
-    pub(super) fn new(network: Arc<Network>) -> Result<Self, crate::memory::OutOfMemory> {
+impl ThreadData {
+    pub(crate) fn new(network: Arc<Network>) -> Result<Self, OutOfMemory> {
         Ok(Self {
             histories: LargeSlice::zeroed(1)?,
             evaluator: Evaluator::new(network),
-            frames: Box::new(Frames([Frame::default(); 256])),
-            lines: Lines::new(),
+            stack: Box::new(Stack::new()),
+            pv: PvTable::new(),
         })
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         bytemuck::fill_zeroes(&mut self.histories);
     }
 }
 
 pub(super) struct Searcher<'a, C> {
     pub(super) cpu: C,
-    pub(super) job: &'a Job,
-    pub(super) table: &'a Table,
+    pub(super) setup: &'a Setup<'a>,
+    pub(super) thread: SearchThread<'a, Move>,
+    pub(super) table: &'a TranspositionTable,
     pub(super) histories: &'a mut Histories,
-    pub(super) frames: &'a mut Frames,
-    pub(super) lines: &'a mut Lines<Move>,
+    pub(super) stack: &'a mut Stack,
+    pub(super) pv: &'a mut PvTable<Move>,
     pub(super) evaluator: &'a mut Evaluator,
-    /// None in a helper, which searches until the main thread is done.
-    pub(super) budget: Option<Budget<'a>>,
-    pub(super) root: Root<Move>,
     /// Only the main thread has one, and only when asked for a mate.
-    pub(super) prover: Option<Prover>,
+    pub(super) prover: Option<MateProver>,
     /// The keys of the game and of the current line, without the current position.
     keys: Vec<u64>,
     /// The first of `keys` that the current position could repeat.
     first_repeatable: usize,
-    /// No pass is tried before this ply, while the result of one is being verified.
-    pub(super) first_pass_ply: usize,
-    pub(super) nodes: u64,
-    published_nodes: u64,
-    next_check: u64,
+    /// No null move is tried before this ply, while the result of one is being verified.
+    pub(super) first_null_move_ply: usize,
 }
 
 impl<'a, C: Cpu> Searcher<'a, C> {
-    pub(super) fn new(cpu: C, job: &'a Job, workspace: &'a mut Workspace, budget: Option<Budget<'a>>) -> Self {
-        let Workspace { histories, evaluator, frames, lines } = workspace;
-        if !Arc::ptr_eq(evaluator.network(), &job.network) {
-            *evaluator = Evaluator::new(job.network.clone());
+    pub(super) fn new(cpu: C, setup: &'a Setup, data: &'a mut ThreadData, thread: SearchThread<'a, Move>) -> Self {
+        let ThreadData { histories, evaluator, stack, pv } = data;
+        if !Arc::ptr_eq(evaluator.network(), setup.network) {
+            *evaluator = Evaluator::new(setup.network.clone());
         }
-        evaluator.start(cpu, job.game.position());
-        let mut keys = Vec::with_capacity(job.game.earlier_keys().len() + MAX_PLY);
-        keys.extend(job.game.earlier_keys());
-        frames.at(1).cutoffs = 0;
+        evaluator.start(cpu, setup.game.position());
+        let mut keys = Vec::with_capacity(usize::from(FIFTY_MOVES) + MAX_PLY);
+        keys.extend(setup.game.earlier_keys());
+        stack.at(1).cutoffs = 0;
         Self {
             cpu,
-            job,
-            table: &job.table,
+            setup,
+            table: thread.job.table,
             histories: &mut histories[0],
-            frames,
-            lines,
+            stack,
+            pv,
             evaluator,
-            root: Root::new(&job.root_moves, job.line_count),
-            prover: budget.as_ref().and(job.mate).map(|moves| Prover::new(&job.game, moves)),
-            budget,
+            prover: setup.mate.filter(|_| thread.is_main()).map(|moves| MateProver::new(setup.game, moves)),
+            thread,
             keys,
             first_repeatable: 0,
-            first_pass_ply: 0,
-            nodes: 0,
-            published_nodes: 0,
-            next_check: 0,
+            first_null_move_ply: 0,
         }
     }
 
-    /// Adds this thread's nodes to the job's, and returns the total.
-    pub(super) fn publish_nodes(&mut self) -> u64 {
-        let fresh = self.nodes - std::mem::replace(&mut self.published_nodes, self.nodes);
-        self.job.nodes.fetch_add(fresh, Relaxed) + fresh
-    }
-
+    /// Notes a move, and returns the position after it. [`Self::unmake_move`] must follow, unless the search stops.
     #[inline(always)]
-    pub(super) fn check_limits(&mut self) -> Result<(), Stopped> {
-        if self.nodes < self.next_check { Ok(()) } else { self.consult_budget() }
-    }
-
-    #[cold]
-    pub(super) fn consult_budget(&mut self) -> Result<(), Stopped> {
-        let total = self.publish_nodes();
-        self.next_check = self.nodes + self.budget.as_ref().map_or(512, |budget| budget.nodes_to_next_check(total));
-        let must_stop = match &self.budget {
-            Some(budget) => budget.is_spent(total) && self.root.may_stop(self.nodes),
-            None => self.job.is_done.load(Relaxed),
-        };
-        if must_stop { Err(Stopped) } else { Ok(()) }
-    }
-
-    /// Notes a move, and returns the position after it. [`Self::take_back`] must follow, unless the search stops.
-    #[inline(always)]
-    pub(super) fn play(&mut self, position: &Position, mv: Move, ply: usize) -> Position {
+    pub(super) fn make_move(&mut self, position: &Position, mv: Move, ply: usize) -> Position {
         self.table.prefetch(position.likely_key_after(mv));
-        let frame = self.frames.at(ply);
-        frame.step = Step::of(position, mv);
-        frame.route = mv.is_quiet().then(|| Route::of(position, mv));
+        let frame = self.stack.at(ply);
+        frame.piece_to = PieceTo::of(position, mv);
+        frame.butterfly = mv.is_quiet().then(|| Butterfly::of(position, mv));
         frame.reduction = 0;
         self.evaluator.push(position, mv);
         self.keys.push(position.key());
-        self.nodes += 1;
+        self.thread.nodes += 1;
         position.after(mv)
     }
 
     #[inline(always)]
-    pub(super) fn take_back(&mut self) {
+    pub(super) fn unmake_move(&mut self) {
         self.evaluator.pop();
         self.keys.pop();
     }
 
-    /// Runs `search` on the position after a pass.
+    /// Runs `search` on the position after a null move.
     #[inline(always)]
-    pub(super) fn with_pass(
+    pub(super) fn with_null_move(
         &mut self,
         position: &Position,
         ply: usize,
         search: impl FnOnce(&mut Self, &Position) -> Searched,
     ) -> Searched {
-        let passed = position.after_pass();
+        let passed = position.after_null_move();
         self.table.prefetch(passed.key());
-        let frame = self.frames.at(ply);
-        (frame.step, frame.route, frame.reduction) = (Step::NONE, None, 0);
+        let frame = self.stack.at(ply);
+        (frame.piece_to, frame.butterfly, frame.reduction) = (PieceTo::NONE, None, 0);
         self.keys.push(position.key());
-        self.nodes += 1;
+        self.thread.nodes += 1;
         let outer = std::mem::replace(&mut self.first_repeatable, self.keys.len());
         let score = search(self, &passed);
         self.first_repeatable = outer;
@@ -203,7 +131,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         if position.is_dead() || self.is_repetition(position, ply) {
             return Some(DRAW);
         }
-        if ply >= self.job.horizon {
+        if ply >= self.setup.max_ply {
             return Some(if position.is_checkmate() {
                 score::mated_in(ply)
             } else {
@@ -213,7 +141,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         None
     }
 
-    /// How far back a repetition can lie: not beyond a capture, a pawn's move or a pass.
+    /// How far back a repetition can lie: not beyond a capture, a pawn's move or a null move.
     #[inline(always)]
     fn reversible_plies(&self, position: &Position) -> usize {
         usize::from(position.halfmove_clock()).min(self.keys.len() - self.first_repeatable)
@@ -236,7 +164,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         false
     }
 
-    /// Whether the mover could return to a position from inside the search, and so has at least a draw.
+    /// Upcoming repetition: whether the mover could return to a position from inside the search, and so has at least a draw.
     #[inline(always)]
     pub(super) fn can_repeat(&self, position: &Position, ply: usize) -> bool {
         let reach = self.reversible_plies(position).min(ply.saturating_sub(1));

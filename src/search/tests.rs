@@ -1,161 +1,154 @@
-//! What whole searches must get right.
+//! The parts of the search, each tested by what it must never do.
 
-use super::score::moves_to_mate;
-use super::*;
-use crate::chess::epd::{self, Record};
-use crate::chess::tests::shared;
-use crate::chess::{Color, Ending, Game, Position};
-use crate::random::Random;
-use std::sync::Arc;
+use super::node::{Candidate, Node, NonPvNode, PvNode, Request, TtEntry};
+use super::ordering::{PriorMoves, Stage};
+use super::pruning::{Circumstances, Pruning, late_move_reduction, lmp_limit, move_pruning};
+use super::searcher::Searcher;
+use super::{Setup, ThreadData};
+use crate::chess::tests::sample_positions;
+use crate::chess::{Game, Position};
+use crate::cpu::Best;
+use crate::nnue::Network;
+use crate::runtime::score::{self, DRAW, INFINITY, MAX_PLY, Score};
+use crate::runtime::{Job, Limits, Search, SearchThread, TranspositionTable};
 
-fn game(fen: &str) -> Game {
-    Game::new(fen.parse().unwrap())
+/// Gives `test` a searcher in its eighth iteration, whose root is `position`.
+fn with_searcher<R>(position: &Position, test: impl FnOnce(&mut Searcher<Best>) -> R) -> R {
+    let (game, network, table) =
+        (Game::new(position.clone()), Network::embedded(), TranspositionTable::new(0).unwrap());
+    let job = Job::new(Search::new(Limits::default()), Position::default().legal_moves(), &table);
+    let (setup, mut data) = (Setup::new(&game, &network), ThreadData::new(network.clone()).unwrap());
+    let mut searcher = Searcher::new(Best::detect(), &setup, &mut data, SearchThread::helper(&job));
+    searcher.thread.root.depth = 8;
+    test(&mut searcher)
 }
 
-/// Plays to the end, White's engine first.
-fn play_out(mut game: Game, mut engines: [(Engine, u64); 2]) -> Ending {
-    loop {
-        if let Some(ending) = game.ending() {
-            return ending;
+/// A cut node with a zero window at 0.
+fn node(position: &Position, depth: i32, eval: Score) -> Node<'_> {
+    Node {
+        position,
+        alpha: -1,
+        beta: 0,
+        depth,
+        ply: 1,
+        is_cut_node: true,
+        prior: PriorMoves::default(),
+        excluded: None,
+        tt: TtEntry::NONE,
+        was_pv: false,
+        eval,
+        correction: 0,
+        is_improving: false,
+    }
+}
+
+fn candidate(position: &Position, text: &str, number: i32) -> Candidate {
+    Candidate { mv: position.parse_move(text).unwrap(), number, history: 0, stage: Stage::Quiet }
+}
+
+fn position(fen: &str) -> Position {
+    fen.parse().unwrap()
+}
+
+#[test]
+fn the_only_move_is_never_pruned() {
+    // Far behind, with a rook that can only give itself up, and with a king that can only step aside.
+    for fen in ["R6k/6pp/8/8/8/8/4r3/QQ5K b - -", "7k/7p/7P/8/8/8/1Q6/3R3K b - -"].map(position) {
+        assert_eq!(fen.count_moves(), 1);
+        for depth in 1..6 {
+            let request = Request::zero_window(2500, depth, 1, false);
+            let mut node = node(&fen, depth, -3000);
+            (node.alpha, node.beta) = (request.alpha, request.beta);
+            let nodes = with_searcher(&fen, |searcher| {
+                searcher.search_moves::<NonPvNode>(&node).map(|_| searcher.thread.nodes)
+            });
+            assert!(nodes.unwrap() > 0, "{fen}");
         }
-        let (engine, nodes) = &mut engines[game.position().side()];
-        game.push(engine.search(&game, Limits::default().nodes(*nodes)).best_move().unwrap());
-    }
-}
-
-fn with_tablebases(folders: &[&str]) -> Engine {
-    let folders = std::env::join_paths(folders.iter().map(|folder| shared(folder))).unwrap();
-    let mut engine = Engine::new();
-    engine.tablebases = Some(Arc::new(Tablebases::open(folders.to_str().unwrap()).0));
-    engine
-}
-
-#[test]
-fn the_elementary_mates_come_inside_fifty_moves() {
-    for men in ["Q6K", "R6K", "B2B3K", "BN5K"] {
-        let ending = play_out(
-            game(&format!("8/8/8/5k2/8/8/8/{men} w - -")),
-            [(Engine::new(), 150_000), (Engine::new(), 30_000)],
-        );
-        assert_eq!(ending, Ending::win(Color::White, "checkmate"), "{men}");
     }
 }
 
 #[test]
-fn a_mate_search_finds_the_shortest_through_zugzwang() {
-    for (fen, asked, shortest) in [
-        ("kbK5/pp6/1P6/8/8/8/8/R7 w - -", 6, 2),
-        ("8/5P1k/5K2/8/8/8/8/8 w - -", 9, 2),
-        ("7k/8/6KP/8/8/8/8/2B5 w - -", 3, 3),
-    ] {
-        let (mut game, limits) = (game(fen), Limits { mate: Some(asked), ..Limits::default() });
-        let analysis = Engine::new().search(&game, limits);
-        assert_eq!((analysis.mate(), analysis.line().len()), (Some(shortest), 2 * shortest as usize - 1), "{fen}");
-        analysis.line().iter().for_each(|&mv| game.play(mv).unwrap());
-        assert!(game.position().is_checkmate());
+fn futility_never_skips_a_check_or_a_queening() {
+    let position = position("6k1/1P3ppp/8/8/8/8/8/R3K3 w - -");
+    let verdict = |text| move_pruning(&node(&position, 1, -5000), &candidate(&position, text, 2));
+    assert_eq!(["Ra8", "b8=Q", "Ra2"].map(verdict), [Pruning::Search, Pruning::Search, Pruning::SkipQuiets]);
+}
+
+#[test]
+fn see_pruning_skips_a_hung_queen_only_near_the_leaves() {
+    let position = position("4k3/8/2p5/8/8/8/8/3QK3 w - -");
+    let verdict = |depth| move_pruning(&node(&position, depth, 0), &candidate(&position, "Qd5", 2));
+    assert_eq!([1, 20].map(verdict), [Pruning::Skip, Pruning::Search]);
+}
+
+#[test]
+fn later_moves_never_get_more_search() {
+    let position = Position::default();
+    let reduction = |depth, number, is_pv| {
+        let circumstances = Circumstances { is_pv, gives_check: false, child_cutoffs: 0, has_rival: false };
+        late_move_reduction(&node(&position, depth, 0), &candidate(&position, "a3", number), circumstances)
+    };
+    for depth in 2..=MAX_PLY as i32 {
+        assert!(lmp_limit(&node(&position, depth, 0)) >= lmp_limit(&node(&position, depth - 1, 0)).max(1));
+        for number in 2..218 {
+            assert!(reduction(depth, number + 1, false) >= reduction(depth, number, false));
+            assert!(reduction(depth, number, true) <= reduction(depth, number, false));
+        }
     }
+    assert!(reduction(20, 30, false) > reduction(20, 2, false));
 }
 
 #[test]
-fn a_remembered_mate_is_not_announced_past_the_fifty_move_rule() {
-    let mut engine = Engine::new();
-    let mut mate = |clock| {
-        engine
-            .search(&game(&format!("8/8/8/1k6/8/2K5/8/7R w - - {clock} 90")), Limits::default().nodes(1_500_000))
-            .mate()
+fn no_node_is_pruned_in_check_or_against_a_mate() {
+    let (calm, check) = (position("4k3/8/8/8/8/8/8/QQ2K3 w - -"), position("4k3/8/8/8/8/8/4r3/QQ2K3 w - -"));
+    let verdict = |node: Node| with_searcher(node.position, |searcher| searcher.prune_node(&node).unwrap());
+    assert!(verdict(node(&calm, 3, 3000)).is_some());
+    assert_eq!(verdict(node(&check, 3, 3000)), None);
+    assert_eq!(verdict(Node { beta: score::mated_in(9), alpha: score::mated_in(8), ..node(&calm, 3, 3000) }), None);
+}
+
+/// Null move pruning is all that can settle these nodes, since they were on the principal variation.
+#[test]
+fn a_null_move_proves_no_mate_and_is_not_tried_with_only_pawns() {
+    let verdict = |fen| {
+        let position = position(fen);
+        let mut node = Node { was_pv: true, ..node(&position, 12, 900) };
+        node.prior[0] = super::ordering::PieceTo::of(&position, position.moves()[0]);
+        with_searcher(&position, |searcher| (searcher.prune_node(&node).unwrap(), searcher.thread.nodes))
     };
-    assert!(mate(0).is_some_and(|moves| moves > 6));
-    assert_eq!(mate(88), None);
-}
-
-/// The tests check arithmetic for overflow, and margins grow with depth.
-#[test]
-fn a_locked_position_is_searched_to_the_greatest_depth() {
-    let locked = game("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 96 100");
-    let report = Engine::new().run(&locked, Task::new(Limits::default()), None);
-    assert_eq!((report.depth, report.score()), (score::MAX_PLY as i32, 0));
+    assert!(verdict("k7/7p/1K6/8/8/8/8/6R1 w - -").0.is_some_and(|score| !score::is_decisive(score)));
+    assert_eq!(verdict("k7/7p/8/8/8/8/PPPP4/K7 w - -"), (None, 0));
 }
 
 #[test]
-fn a_mate_search_ends_when_there_is_none() {
-    let report = Engine::new().run(&Game::default(), Task::new(Limits { mate: Some(2), ..Limits::default() }), None);
-    assert_eq!((moves_to_mate(report.score()), report.best_move().is_some()), (None, true));
-}
-
-#[test]
-fn weakened_play_varies_and_loses_to_stronger() {
-    let rated = |elo| {
-        let mut engine = Engine::new();
-        engine.set_elo(Some(elo));
-        (engine, 1_000_000)
+fn quiescence_never_stands_pat_in_check_or_leaves_a_queen_hanging() {
+    let score = |fen| {
+        let position = position(fen);
+        with_searcher(&position, |searcher| searcher.quiescence::<PvNode>(&position, -INFINITY, INFINITY, 1).unwrap())
     };
-    let (mut engine, _) = rated(1200);
-    let first_move = |_| {
-        engine.new_game();
-        engine.search(&Game::default(), Limits::default()).best_move()
-    };
-    assert!((0..30).map(first_move).collect::<std::collections::HashSet<_>>().len() > 2);
-    assert_eq!(play_out(Game::default(), [rated(600), rated(2800)]).winner, Some(Color::Black));
+    assert_eq!(score("R5k1/5ppp/8/8/8/8/8/1K4nn b - -"), score::mated_in(1));
+    assert!(score("4k3/pp6/8/3q4/4P3/8/PP6/R3K3 w - -") > 300);
+    // The knight's check forks king and queen.
+    assert!(score("q3k3/ppN5/8/8/8/8/PP6/R3K3 b - -") < DRAW);
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn the_classic_positions_are_answered_rightly() {
-    for (_, line) in epd::lines(&std::fs::read_to_string(shared("games/classics.epd")).unwrap()) {
-        let record = Record::parse(line);
-        let game = game(&record.fen);
-        let analysis = Engine::new().search(&game, Limits::default().nodes(1_000_000));
-        let names = |opcode| {
-            record
-                .operand(opcode)
-                .map(|moves| moves.split(' ').any(|text| game.position().parse_move(text).ok() == analysis.best_move()))
+fn no_mate_is_returned_unproven() {
+    fn mates_within(position: &Position, moves: i32) -> bool {
+        let holds = |after: Position| match after.moves() {
+            replies if replies.is_empty() => after.is_check(),
+            replies => moves > 1 && replies.iter().all(|&reply| mates_within(&after.after(reply), moves - 1)),
         };
-        assert!(names("bm") != Some(false) && names("am") != Some(true), "{line}: {analysis:?}");
-        let lead = analysis.centipawns().or(analysis.mate().map(|moves| 1000 * moves)).unwrap();
-        match record.operand("c0") {
-            Some("win") => assert!(lead > 100, "{line}: {lead}"),
-            Some("draw") => assert!(lead.abs() < 40, "{line}: {lead}"),
-            _ => {}
+        position.moves().iter().any(|&mv| holds(position.after(mv)))
+    }
+    let mut mates = 0;
+    for position in sample_positions().iter().step_by(2) {
+        let request = Request { alpha: -INFINITY, beta: INFINITY, depth: 3, ply: 0, is_cut_node: false };
+        let score = with_searcher(position, |searcher| searcher.search::<PvNode>(position, request).unwrap());
+        if let Some(moves @ 1..=3) = score::moves_to_mate(score) {
+            assert!(mates_within(position, moves), "{position}");
+            mates += 1;
         }
     }
-}
-
-#[test]
-#[ignore = "needs ../shared"]
-fn tablebases_convert_with_almost_no_search() {
-    for fen in ["8/8/8/5k2/8/8/8/BN5K w - -", "8/8/3r4/5k2/8/8/8/Q6K w - - 20 60", "8/8/4k3/8/8/3K4/4P3/8 w - -"] {
-        let engines = [(with_tablebases(&["data/syzygy"]), 50), (with_tablebases(&["data/syzygy"]), 5000)];
-        assert_eq!(play_out(game(fen), engines).winner, Some(Color::White), "{fen}");
-    }
-}
-
-#[test]
-#[ignore = "needs ../shared"]
-fn tablebases_heed_the_clock_and_work_without_distances() {
-    let mut engine = with_tablebases(&["data/syzygy", "data/syzygy/5-man-wdl-only"]);
-    let mut lead = |fen| engine.search(&game(fen), Limits::default().depth(6)).centipawns().unwrap();
-    assert!(lead("8/8/8/5k2/8/8/8/BN5K w - - 0 1") > 10_000);
-    assert_eq!(lead("8/8/8/5k2/8/8/8/BN5K w - - 70 90"), 0);
-    assert_eq!(lead("8/8/3n4/5k2/8/8/8/BN5K w - - 0 1"), 0);
-    assert!(lead("n7/8/8/5k2/8/8/8/N5KB w - - 0 1") > 10_000);
-}
-
-#[test]
-fn a_book_gives_only_legal_moves_by_weight() {
-    let (folder, start) = (tempfile::tempdir().unwrap(), Position::default());
-    // The key of the start position, from the format's description. Then e2e4, d2d4, the illegal e2e5, and g1f3.
-    let entry = |(mv, weight): (u16, u16)| {
-        [&0x463B_9618_1691_FC9C_u64.to_be_bytes()[..], &mv.to_be_bytes(), &weight.to_be_bytes(), &[0; 4]].concat()
-    };
-    let (path, bytes) =
-        (folder.path().join("book"), [(0o1434, 3), (0o1333, 1), (0o1444, 99), (0o0625, 0)].map(entry).concat());
-    std::fs::write(&path, &bytes).unwrap();
-    let (book, mut random) = (Book::open(&path).unwrap(), Random::new(1));
-    assert_eq!(book.choose(&start, None), start.parse_move("e4").ok());
-    let choices: Vec<String> = (0..400).map(|_| start.san(book.choose(&start, Some(&mut random)).unwrap())).collect();
-    let count = |san| choices.iter().filter(|choice| *choice == san).count();
-    assert!(count("e4") + count("d4") == 400 && (70..130).contains(&count("d4")));
-    assert_eq!(book.choose(&start.after(start.parse_move("e4").unwrap()), Some(&mut random)), None);
-    std::fs::write(&path, &bytes[..40]).unwrap();
-    assert!(Book::open(&path).err().unwrap().to_string().ends_with("truncated, or not a Polyglot book"));
+    assert!(mates > 5);
 }

@@ -3,7 +3,7 @@
 use super::samples::Sample;
 use crate::chess::{Bitboard, Role};
 use crate::cpu::{featured, with_best_cpu};
-use crate::nnue::{self, Board, FEATURES, KingBuckets, Look, Traits};
+use crate::nnue::{self, Board, FEATURES, KingBuckets, TraitSet, Traits};
 use rayon::prelude::*;
 
 /// One sample in this many is shown without its motifs, since the search often judges so.
@@ -40,9 +40,9 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    pub(super) fn new(samples: &[Sample], king_buckets: &KingBuckets, look: Look) -> Self {
+    pub(super) fn new(samples: &[Sample], king_buckets: &KingBuckets, trait_set: TraitSet) -> Self {
         let unpack = |(place, sample): (usize, &Sample)| {
-            with_best_cpu!(|cpu| featured!(cpu, unpack(sample, place as u32, king_buckets, look)))
+            with_best_cpu!(|cpu| featured!(cpu, unpack(sample, place as u32, king_buckets, trait_set)))
         };
         let (mut pairs, mut traits) = (Vec::new(), Vec::new());
         samples.par_iter().enumerate().with_min_len(512).map(unpack).unzip_into_vecs(&mut pairs, &mut traits);
@@ -63,7 +63,7 @@ impl Batch {
 }
 
 #[inline(always)]
-fn unpack(sample: &Sample, place: u32, king_buckets: &KingBuckets, look: Look) -> ([Half; 2], Traits) {
+fn unpack(sample: &Sample, place: u32, king_buckets: &KingBuckets, trait_set: TraitSet) -> ([Half; 2], Traits) {
     let (mut features, mut roles, mut colors) = ([0; 32], [Bitboard::EMPTY; 6], [Bitboard::EMPTY; 2]);
     for (index, (square, piece)) in sample.men().enumerate() {
         features[index] = nnue::feature(piece, square);
@@ -72,7 +72,7 @@ fn unpack(sample: &Sample, place: u32, king_buckets: &KingBuckets, look: Look) -
     }
     let (board, mut traits) = (Board::survey(&roles, &colors, sample.castling_rooks()), Traits::new());
     board.list_sides(&mut traits);
-    if look == Look::Motifs && place % ROUGH_ODDS != ROUGH_ODDS - 1 {
+    if trait_set == TraitSet::Motifs && place % ROUGH_ODDS != ROUGH_ODDS - 1 {
         board.list_motifs(&mut traits);
     }
     traits.iter_mut().for_each(|row| *row ^= sample.side.index() as u16);
@@ -80,8 +80,8 @@ fn unpack(sample: &Sample, place: u32, king_buckets: &KingBuckets, look: Look) -
     let men = (colors[0] | colors[1]).count() as u8;
     let mut halves = [false, true].map(|is_waiting| Half { sample: place, men, is_waiting, rows: features });
     for (half, side) in halves.iter_mut().zip([sample.side, !sample.side]) {
-        let view = king_buckets.view(side, (roles[Role::King] & colors[side]).first());
-        half.rows.iter_mut().for_each(|row| *row = view.row(*row) as u16);
+        let perspective = king_buckets.perspective(side, (roles[Role::King] & colors[side]).first());
+        half.rows.iter_mut().for_each(|row| *row = perspective.row(*row) as u16);
     }
     (halves, traits)
 }

@@ -1,17 +1,19 @@
 //! The learning loop: play, train, check by play, promote.
 
-use super::archive::Archive;
+use super::games_file::GamesFile;
+use super::generation::Generation;
 use super::model::{Model, material_network};
 use super::recipe::Recipe;
-use super::run::{Generation, Run};
+use super::run::Run;
 use super::samples::{self, Sample};
 use super::selfplay::{self, Extent};
-use super::{player, progress_bar, trainer};
+use super::{player, trainer};
 use crate::chess::Color;
 use crate::files::FileError;
 use crate::memory;
 use crate::nnue::Network;
 use crate::random::Random;
+use crate::terminal::progress_bar;
 use std::error::Error;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
@@ -46,7 +48,7 @@ struct Learner<'a> {
 
 /// Learns until the time is up or `interrupted` is set, and tells `say` of each generation.
 pub(crate) fn learn(plan: &Plan, interrupted: &AtomicBool, say: impl Fn(&str) + Sync) -> Result<(), Box<dyn Error>> {
-    let pool = super::thread_pool(plan.threads)?;
+    let pool = crate::runtime::search_threads(plan.threads)?;
     let run = open_run(plan)?;
     let (best, earlier_core_hours) = (Arc::new(run.best_network()?), run.record.core_hours);
     let mut learner = Learner { plan, interrupted, run, best, started: Instant::now(), earlier_core_hours };
@@ -84,17 +86,17 @@ fn open_run(plan: &Plan) -> Result<Run, FileError> {
 
 fn describe(number: usize, generation: &Generation) -> String {
     let Generation { experience, nodes, width, loss, games: [wins, draws, losses], promoted, core_hours } = *generation;
-    let ((gain, error), verdict) = (generation.gain(), if promoted { "promoted" } else { "rejected" });
+    let ((gain, error), output) = (generation.gain(), if promoted { "promoted" } else { "rejected" });
     format!(
         "Generation {number}: {:.1} M positions, {core_hours:.2} core-hours, {nodes} nodes, width {width}, loss {loss:.5}, \
-         +{wins} ={draws} -{losses}, Elo {gain:+.0} ±{:.0}, {verdict}",
+         +{wins} ={draws} -{losses}, Elo {gain:+.0} ±{:.0}, {output}",
         experience as f64 / 1e6,
         2.0 * error
     )
 }
 
-fn locked(archive: &Mutex<Archive>) -> MutexGuard<'_, Archive> {
-    archive.lock().unwrap_or_else(PoisonError::into_inner)
+fn locked(games_file: &Mutex<GamesFile>) -> MutexGuard<'_, GamesFile> {
+    games_file.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Learner<'_> {
@@ -117,11 +119,11 @@ impl Learner<'_> {
         let mut recipe = Recipe::at(experience);
         recipe.nodes = self.plan.nodes.unwrap_or(recipe.nodes);
         recipe.shape.width = self.plan.width.unwrap_or(recipe.shape.width);
-        let archive = Mutex::new(Archive::open(&self.run.games_path(self.run.generation()))?);
+        let games_file = Mutex::new(GamesFile::open(&self.run.games_path(self.run.generation()))?);
 
-        let positions_before = locked(&archive).positions;
-        self.play(&archive, &recipe)?;
-        let positions = locked(&archive).positions;
+        let positions_before = locked(&games_file).positions;
+        self.play(&games_file, &recipe)?;
+        let positions = locked(&games_file).positions;
         // Time may cut the last generation short. It is trained if it has enough that is new.
         if self.is_interrupted()
             || (positions < recipe.positions && positions - positions_before < recipe.positions / 3)
@@ -133,7 +135,7 @@ impl Learner<'_> {
         let Some((mut network, loss)) = self.train(&recipe)? else { return Ok(None) };
         (network.experience, network.wdl) = (experience.saturating_add(positions), self.best.wdl);
         let network = Arc::new(network);
-        let games = self.check(&network, &archive, &recipe)?;
+        let games = self.check(&network, &games_file, &recipe)?;
         if self.is_interrupted() {
             return Ok(None);
         }
@@ -150,20 +152,20 @@ impl Learner<'_> {
         Ok(Some(generation))
     }
 
-    fn play(&self, archive: &Mutex<Archive>, recipe: &Recipe) -> Result<(), FileError> {
+    fn play(&self, games_file: &Mutex<GamesFile>, recipe: &Recipe) -> Result<(), FileError> {
         let (bar, began) = (progress_bar("playing", recipe.positions), Instant::now());
         let has_time = || {
             self.plan.time.is_none_or(|time| self.started.elapsed() + began.elapsed().mul_f64(TRAINING_SHARE) < time)
         };
         let outcomes = rayon::broadcast(|_| {
             let (mut engine, mut random) = ([player::engine(&self.best)], Random::unpredictable());
-            while locked(archive).positions < recipe.positions && has_time() && !self.is_interrupted() {
+            while locked(games_file).positions < recipe.positions && has_time() && !self.is_interrupted() {
                 let opening = recipe.opening(&mut engine[0], &mut random);
                 let extent = Extent::random(recipe.brief_share, &mut random);
                 let game = selfplay::play(&mut engine, opening, extent, recipe.nodes);
-                let mut archive = locked(archive);
-                archive.append(&game)?;
-                bar.set_position(archive.positions);
+                let mut games_file = locked(games_file);
+                games_file.append(&game)?;
+                bar.set_position(games_file.positions);
             }
             Ok(())
         });
@@ -191,7 +193,12 @@ impl Learner<'_> {
     }
 
     /// The wins, draws and losses of `network` against the best so far. The games are kept, to be learned from too.
-    fn check(&self, network: &Arc<Network>, archive: &Mutex<Archive>, recipe: &Recipe) -> Result<[u32; 3], FileError> {
+    fn check(
+        &self,
+        network: &Arc<Network>,
+        games_file: &Mutex<GamesFile>,
+        recipe: &Recipe,
+    ) -> Result<[u32; 3], FileError> {
         let pairs = (recipe.positions / POSITIONS_PER_CHECK_PAIR).max(24) as u32;
         let (bar, begun, tally) =
             (progress_bar("checking", u64::from(pairs) * 2), AtomicU32::new(0), [0; 3].map(AtomicU32::new));
@@ -204,7 +211,7 @@ impl Learner<'_> {
                         selfplay::play(&mut engines, opening.clone(), Extent::Adjudicated, recipe.nodes * CHECK_EFFORT);
                     let half_points_lost = game.outcome.points(!side).map_or(1, |points| (2.0 * points) as usize);
                     tally[half_points_lost].fetch_add(1, Relaxed);
-                    locked(archive).append(&game)?;
+                    locked(games_file).append(&game)?;
                     engines.swap(0, 1);
                     bar.inc(1);
                 }

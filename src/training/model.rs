@@ -1,13 +1,13 @@
 //! A network in floating point, as the trainer holds it.
 
 use super::batch::Batch;
-use super::doubt::Doubt;
-use super::optimiser::{Row, Stride, Weights};
+use super::error_model::ErrorModel;
+use super::optimiser::{Row, StepSize, Weights};
 use super::samples::{Sample, sigmoid};
 use super::slab::Slab;
 use crate::chess::{Color, Piece, Role, Square};
 use crate::cpu::{ACTIVATION_CEILING, LANES, with_best_cpu};
-use crate::nnue::{self, KingBuckets, Look, MAX_WIDTH, Network, OUTPUT_BUCKETS, OUTPUT_UNIT};
+use crate::nnue::{self, KingBuckets, MAX_WIDTH, Network, OUTPUT_BUCKETS, OUTPUT_UNIT, TraitSet};
 use crate::random::Random;
 use rayon::prelude::*;
 
@@ -23,16 +23,16 @@ pub(super) struct Shape {
     pub(super) width: usize,
     pub(super) king_buckets: KingBuckets,
     /// A model always sees the traits of the sides.
-    pub(super) look: Look,
+    pub(super) trait_set: TraitSet,
 }
 
 pub(super) struct Model {
     slabs: Vec<Slab>,
     /// Only the first [`OUTPUT_BUCKETS`] lanes are used.
     output_biases: Weights,
-    doubt: Doubt,
+    error_model: ErrorModel,
     king_buckets: KingBuckets,
-    look: Look,
+    trait_set: TraitSet,
 }
 
 impl Model {
@@ -41,24 +41,24 @@ impl Model {
         let king_buckets = if network.king_buckets.count() > 1 { network.king_buckets } else { shape.king_buckets };
         let mut slabs: Vec<Slab> = (0..network.blocks).map(|block| Slab::of(network, block, &king_buckets)).collect();
         // Neurons that already have a job would have to unlearn it, so traits get new ones.
-        if network.look == Look::Men && network.width() < MAX_WIDTH {
+        if network.trait_set == TraitSet::Men && network.width() < MAX_WIDTH {
             slabs.insert(0, Slab::random(&king_buckets, random));
         }
-        let look = network.look.max(shape.look).max(Look::Sides);
-        slabs[0].show_traits(look, &network.trait_weights);
+        let trait_set = network.trait_set.max(shape.trait_set).max(TraitSet::Sides);
+        slabs[0].show_traits(trait_set, &network.trait_weights);
         slabs.extend((slabs.len()..shape.width / LANES).map(|_| Slab::random(&king_buckets, random)));
         let biases =
             std::array::from_fn(|lane| network.output_biases.get(lane).map_or(0.0, |&bias| bias as f32 / BIAS_UNIT));
-        let doubt = Doubt::new(&network.sharpness_weights);
-        Self { slabs, output_biases: Weights::new(Row(biases)), doubt, king_buckets, look }
+        let error_model = ErrorModel::new(&network.sharpness_weights);
+        Self { slabs, output_biases: Weights::new(Row(biases)), error_model, king_buckets, trait_set }
     }
 
     pub(super) fn to_network(&self) -> Network {
-        let mut network = Network::zeroed(self.slabs.len(), self.king_buckets, self.look);
+        let mut network = Network::zeroed(self.slabs.len(), self.king_buckets, self.trait_set);
         self.slabs.iter().enumerate().for_each(|(block, slab)| slab.store(&mut network, block));
         network.output_biases =
             std::array::from_fn(|bucket| (self.output_biases.values.0[bucket] * BIAS_UNIT).round() as i32);
-        *network.sharpness_weights = self.doubt.stored();
+        *network.sharpness_weights = self.error_model.stored();
         network
     }
 
@@ -75,21 +75,22 @@ impl Model {
     }
 
     /// Learns from one batch, and returns its mean squared error.
-    pub(super) fn learn(&mut self, samples: &[Sample], stride: Stride) -> f32 {
-        let batch = Batch::new(samples, &self.king_buckets, self.look);
+    pub(super) fn learn(&mut self, samples: &[Sample], step_size: StepSize) -> f32 {
+        let batch = Batch::new(samples, &self.king_buckets, self.trait_set);
         let (mut slopes, mut bias_gradients, mut loss) = (self.outputs(samples, &batch), Row::ZERO, 0.0);
         for ((slope, sample), traits) in slopes.iter_mut().zip(samples).zip(&batch.traits) {
             let points = sigmoid(*slope);
             loss += (points - sample.target).powi(2);
-            let weight = self.doubt.weigh(traits, points, sample.target) * sample.importance();
+            let weight = self.error_model.weigh(traits, points, sample.target) * sample.importance();
             *slope = weight * 2.0 * (points - sample.target) * points * (1.0 - points);
             bias_gradients.0[sample.output_bucket()] += *slope;
         }
-        self.output_biases.descend(&bias_gradients, stride.scaled(BIAS_RATE));
-        self.doubt.descend(stride);
+        self.output_biases.descend(&bias_gradients, step_size.scaled(BIAS_RATE));
+        self.error_model.descend(step_size);
         let steepness = slopes.iter().map(|slope| slope * slope).sum::<f32>().sqrt();
         let slopes: Vec<f32> = batch.halves.iter().map(|half| slopes[half.sample as usize]).collect();
-        let backward = |slab: &mut Slab| with_best_cpu!(|cpu| slab.backward(cpu, &batch, &slopes, steepness, stride));
+        let backward =
+            |slab: &mut Slab| with_best_cpu!(|cpu| slab.backward(cpu, &batch, &slopes, steepness, step_size));
         self.slabs.par_iter_mut().with_max_len(1).for_each(backward);
         loss / samples.len() as f32
     }
@@ -100,7 +101,7 @@ pub(super) fn material_network(random: &mut Random) -> Network {
     /// A neuron at 1/2 + d for one side is at 1/2 - d for the other, and their squares differ by 2d. With a pawn
     /// at 4/255, this many of them make it worth 100.
     const COUNTERS: usize = 8;
-    let mut network = Network::zeroed(1, KingBuckets::ONE, Look::Men);
+    let mut network = Network::zeroed(1, KingBuckets::ONE, TraitSet::Men);
     Slab::random(&KingBuckets::ONE, random).store(&mut network, 0);
     network.input_biases[0].0[..COUNTERS].fill(ACTIVATION_CEILING / 2);
     for (color, role) in Color::BOTH.into_iter().flat_map(|color| Role::ALL.map(|role| (color, role))) {
@@ -144,13 +145,13 @@ mod tests {
         let batch: Vec<Sample> = sample_positions().iter().step_by(8).map(own_opinion).collect();
         let mut model = Model::new(
             &network,
-            Shape { width: 0, king_buckets: KingBuckets::FOUR, look: Look::Motifs },
+            Shape { width: 0, king_buckets: KingBuckets::FOUR, trait_set: TraitSet::Motifs },
             &mut Random::new(1),
         );
         let right = model.output_biases.values.0[bucket];
         model.output_biases.values.0[bucket] += 30.0 / EVAL_SCALE as f32;
         for step in 1..=100 {
-            model.learn(&batch, Stride::new(5e-5, 0.0, step, false));
+            model.learn(&batch, StepSize::new(5e-5, 0.0, step, false));
         }
         let shift = (model.output_biases.values.0[bucket] - right) * EVAL_SCALE as f32;
         assert!(shift < 26.0, "{shift}");
@@ -159,12 +160,13 @@ mod tests {
     #[test]
     fn a_grown_model_evaluates_as_the_engine_does() {
         for network in [Arc::new(material_network(&mut Random::new(1))), Network::embedded()] {
-            let shape = Shape { width: network.width() + LANES, king_buckets: KingBuckets::FOUR, look: Look::Motifs };
+            let shape =
+                Shape { width: network.width() + LANES, king_buckets: KingBuckets::FOUR, trait_set: TraitSet::Motifs };
             let mut model = Model::new(&network, shape, &mut Random::new(2));
             let (mut old, mut grown) = (Evaluator::new(network), Evaluator::new(Arc::new(model.to_network())));
             for position in sample_positions() {
                 let batch = [Sample::new(&position, 0.5)];
-                let output = model.outputs(&batch, &Batch::new(&batch, &KingBuckets::FOUR, Look::Motifs))[0];
+                let output = model.outputs(&batch, &Batch::new(&batch, &KingBuckets::FOUR, TraitSet::Motifs))[0];
                 let eval = old.evaluate_afresh(&position);
                 assert!((output * EVAL_SCALE as f32 - eval as f32).abs() < 2.0 || eval.abs() >= 9000, "{position}");
                 assert!((grown.evaluate_afresh(&position) - eval).abs() <= 1, "{position}");

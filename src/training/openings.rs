@@ -1,14 +1,16 @@
 //! Random starts for games.
 
 use super::player;
+use crate::chess::chess960::shuffled_start;
 use crate::chess::{Game, Move, Position};
+use crate::engine::Engine;
 use crate::random::Random;
-use crate::search::{Blur, Engine};
+use crate::search::EvalNoise;
 
 /// One game in this many starts from double Chess960.
 const SHUFFLED_ODDS: usize = 8;
 /// Enough to see that a man hangs.
-const WHIMSICAL_NODES: u64 = 30;
+const GUIDE_NODES: u64 = 30;
 
 #[derive(Clone)]
 pub(super) struct Opening {
@@ -20,22 +22,22 @@ pub(super) struct Opening {
 
 impl Opening {
     /// Random moves alone. They show the network much that it would never choose.
-    pub(super) fn wild(random: &mut Random) -> Self {
+    pub(super) fn random(random: &mut Random) -> Self {
         Self::wandering(8 + random.below(2), random)
     }
 
     /// A few random moves, and then those of a player with random opinions. They lead to positions like those of real
-    /// games, which wild openings seldom do.
-    pub(super) fn whimsical(engine: &mut Engine, random: &mut Random) -> Self {
+    /// games, which random openings seldom do.
+    pub(super) fn guided(engine: &mut Engine, random: &mut Random) -> Self {
         loop {
             let mut opening =
                 if random.chance(0.5) { Self::central(random) } else { Self::wandering(random.below(3), random) };
             let plies = 8 + random.below(11);
-            engine.set_blur(Some(Blur { size: 15 + random.below(35) as i32, seed: random.next() }));
+            engine.set_noise(Some(EvalNoise { size: 15 + random.below(35) as i32, seed: random.next() }));
             while opening.moves.len() < plies && !opening.game.is_over() {
-                opening.push(player::choose(engine, &opening.game, WHIMSICAL_NODES).0);
+                opening.push(player::choose(engine, &opening.game, GUIDE_NODES).0);
             }
-            engine.set_blur(None);
+            engine.set_noise(None);
             if !opening.game.is_over() {
                 return opening;
             }
@@ -67,22 +69,6 @@ impl Opening {
     }
 }
 
-/// A start position of double Chess960.
-pub(crate) fn shuffled_start(random: &mut Random) -> Position {
-    Position::from_back_ranks(&back_rank(random), &back_rank(random)).expect("both back ranks are valid")
-}
-
-fn back_rank(random: &mut Random) -> String {
-    let mut men = *b"RNBQKBNR";
-    loop {
-        random.shuffle(&mut men);
-        let bishop_files: usize = (0..8).filter(|&file| men[file] == b'B').sum();
-        if bishop_files % 2 == 1 && men.iter().filter(|man| b"RK".contains(man)).eq(b"RKR") {
-            return men.map(char::from).iter().collect();
-        }
-    }
-}
-
 /// Random moves from `start`, unless they happen to end the game.
 pub(crate) fn wander(start: &Position, plies: usize, random: &mut Random) -> Option<(Game, Vec<Move>)> {
     let (mut game, mut moves) = (Game::new(start.clone()), Vec::new());
@@ -101,11 +87,11 @@ mod tests {
     use std::collections::HashSet;
 
     #[test]
-    fn whimsical_openings_are_varied_and_mostly_level() {
+    fn guided_openings_are_varied_and_mostly_level() {
         let (mut engine, mut random) = (player::engine(&Network::embedded()), Random::new(1));
         let (mut keys, mut level) = (HashSet::new(), 0);
         for _ in 0..100 {
-            let Opening { game, .. } = Opening::whimsical(&mut engine, &mut random);
+            let Opening { game, .. } = Opening::guided(&mut engine, &mut random);
             engine.new_game();
             level += i32::from(player::choose(&mut engine, &game, 300).1.abs() < 200);
             keys.insert(game.position().key());

@@ -66,13 +66,13 @@ impl Row {
 
 /// The sizes of one step of descent.
 #[derive(Clone, Copy)]
-pub(super) struct Stride {
+pub(super) struct StepSize {
     rate: f32,
     shrinkage: f32,
     pub(super) moves_outputs: bool,
 }
 
-impl Stride {
+impl StepSize {
     /// `step` counts from 1.
     pub(super) fn new(rate: f32, weight_decay: f32, step: usize, moves_outputs: bool) -> Self {
         let warmth = |decay: f32| 1.0 - decay.powf(step as f32);
@@ -104,13 +104,14 @@ impl Weights {
     }
 
     #[inline(always)]
-    pub(super) fn descend(&mut self, gradients: &Row, stride: Stride) {
+    pub(super) fn descend(&mut self, gradients: &Row, step_size: StepSize) {
         for lane in 0..LANES {
             let gradient = gradients.0[lane];
             let momentum = MOMENTUM_DECAY * self.momentum.0[lane] + (1.0 - MOMENTUM_DECAY) * gradient + FLOOR;
             let variance =
                 VARIANCE_DECAY * self.variance.0[lane] + (1.0 - VARIANCE_DECAY) * gradient * gradient + FLOOR;
-            let value = self.values.0[lane] * stride.shrinkage - stride.rate * momentum / (variance.sqrt() + DAMPING);
+            let value =
+                self.values.0[lane] * step_size.shrinkage - step_size.rate * momentum / (variance.sqrt() + DAMPING);
             (self.momentum.0[lane], self.variance.0[lane]) = (momentum, variance);
             self.values.0[lane] = value.clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
         }

@@ -1,8 +1,9 @@
 //! The engine as it plays in training: briefly, and with little memory.
 
 use crate::chess::{Game, Move};
+use crate::engine::{Engine, Searchable};
 use crate::nnue::Network;
-use crate::search::{Engine, Limits, Task};
+use crate::runtime::{Limits, Search};
 use std::sync::Arc;
 
 /// An engine whose table fits the processor's cache.
@@ -13,6 +14,6 @@ pub(super) fn engine(network: &Arc<Network>) -> Engine {
 /// The move and White's score from a search in which no iteration starts past `nodes`. The game must not be over.
 pub(super) fn choose(engine: &mut Engine, game: &Game, nodes: u64) -> (Move, i16) {
     let limits = Limits { soft_nodes: Some(nodes), nodes: Some(nodes.saturating_mul(100)), ..Limits::default() };
-    let report = engine.run(game, Task::new(limits), None);
+    let report = game.run(engine, Search::new(limits), None);
     (report.best_move().expect("the game is not over"), (report.score() * game.position().side().pick(1, -1)) as i16)
 }

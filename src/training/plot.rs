@@ -1,6 +1,6 @@
 //! A run's Elo against its core-hours, as SVG.
 
-use super::run::Generation;
+use super::generation::Generation;
 
 const LEFT: f64 = 70.0;
 const TOP: f64 = 40.0;

@@ -3,9 +3,9 @@
 
 use super::model::Shape;
 use super::openings::Opening;
-use crate::nnue::{KingBuckets, Look};
+use crate::engine::Engine;
+use crate::nnue::{KingBuckets, TraitSet};
 use crate::random::Random;
-use crate::search::Engine;
 
 const MILLION: u64 = 1_000_000;
 /// More passes than this over the same positions teach them by heart.
@@ -17,8 +17,8 @@ pub(super) struct Recipe {
     pub(super) positions: u64,
     /// The soft node limit of a move.
     pub(super) nodes: u64,
-    /// The share of openings that are whimsical rather than wild.
-    pub(super) whimsical_share: f32,
+    /// The share of openings that are guided rather than random.
+    pub(super) guided_share: f32,
     /// The share of games that are broken off. Strong players decide a game early, so that stage needs the most
     /// positions; but a young network needs results.
     pub(super) brief_share: f32,
@@ -28,7 +28,7 @@ pub(super) struct Recipe {
     /// How much of a target is the game's result, which guides a weak network but is mostly noise to a strong one.
     pub(super) result_weight: f32,
     /// How many samples the trainer sees for each position played.
-    pub(super) lessons_per_position: usize,
+    pub(super) samples_per_position: usize,
     pub(super) batch_size: usize,
     pub(super) rate: f32,
 }
@@ -45,17 +45,17 @@ impl Recipe {
             80..400 => 448,
             _ => 512,
         };
-        let (king_buckets, look) =
-            if millions < 20 { (KingBuckets::ONE, Look::Sides) } else { (KingBuckets::FOUR, Look::Motifs) };
+        let (king_buckets, trait_set) =
+            if millions < 20 { (KingBuckets::ONE, TraitSet::Sides) } else { (KingBuckets::FOUR, TraitSet::Motifs) };
         Self {
             positions,
             nodes: (50.0 * (millions as f64 / 15.0).powf(0.6)).clamp(50.0, 1000.0) as u64,
-            whimsical_share: if millions < 45 { 0.0 } else { 0.85 },
+            guided_share: if millions < 45 { 0.0 } else { 0.85 },
             brief_share: if millions < 45 { 0.0 } else { 0.8 },
-            shape: Shape { width, king_buckets, look },
+            shape: Shape { width, king_buckets, trait_set },
             window: (experience * 3 / 5).min(experience / 4 + 20 * MILLION).clamp(400_000, 150 * MILLION) as usize,
             result_weight: if millions < 45 { 0.1 } else { 0.03 },
-            lessons_per_position: if millions < 45 { 9 } else { 7 },
+            samples_per_position: if millions < 45 { 9 } else { 7 },
             batch_size: match millions {
                 0..5 => 2048,
                 5..20 => 4096,
@@ -71,7 +71,7 @@ impl Recipe {
     }
 
     pub(super) fn opening(&self, engine: &mut Engine, random: &mut Random) -> Opening {
-        if random.chance(self.whimsical_share) { Opening::whimsical(engine, random) } else { Opening::wild(random) }
+        if random.chance(self.guided_share) { Opening::guided(engine, random) } else { Opening::random(random) }
     }
 
     /// The positions of a game are so alike that a network can learn games by heart. The fewer there are, the harder
@@ -81,7 +81,7 @@ impl Recipe {
     }
 
     /// How many samples the trainer sees, when it has `samples` different ones.
-    pub(super) fn lessons(&self, samples: usize) -> usize {
-        (self.positions as usize * self.lessons_per_position).min(samples * MOST_PASSES)
+    pub(super) fn training_samples(&self, samples: usize) -> usize {
+        (self.positions as usize * self.samples_per_position).min(samples * MOST_PASSES)
     }
 }

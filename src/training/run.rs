@@ -1,5 +1,6 @@
 //! A run folder: the games and network of each generation, and the record of them all.
 
+use super::generation::Generation;
 use super::plot;
 use crate::files::{self, FileError, InFile};
 use crate::nnue::Network;
@@ -11,34 +12,6 @@ const MAGIC: &str = "scacchia-run";
 const VERSION: u32 = 1;
 const RECORD: &str = "record.json";
 const LOCK: &str = "lock";
-
-/// One finished generation.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Generation {
-    /// The new network's experience.
-    pub(super) experience: u64,
-    pub(super) nodes: u64,
-    pub(super) width: usize,
-    pub(super) loss: f32,
-    /// The new network's wins, draws and losses against the best so far.
-    pub(super) games: [u32; 3],
-    pub(super) promoted: bool,
-    /// The whole run's, up to here.
-    pub(super) core_hours: f64,
-}
-
-impl Generation {
-    /// The new network's gain in Elo, and the standard error of that.
-    pub(super) fn gain(&self) -> (f64, f64) {
-        // One imagined draw keeps a clean sweep finite.
-        let [wins, draws, losses] = self.games.map(f64::from);
-        let games = wins + draws + losses + 1.0;
-        let points = (wins + (draws + 1.0) / 2.0) / games;
-        let variance = (wins + (draws + 1.0) / 4.0) / games - points * points;
-        let slope = 400.0 / std::f64::consts::LN_10 / (points * (1.0 - points));
-        (400.0 * (points / (1.0 - points)).log10(), slope * (variance.max(0.0) / games).sqrt())
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Record {

@@ -1,6 +1,6 @@
 //! Turning games into positions with targets.
 
-use super::archive::{self, PlayedGame};
+use super::games_file::{self, PlayedGame};
 use crate::chess::{Bitboard, Color, Position, Role, Square};
 use crate::files::{FileError, InFile};
 use crate::nnue::{self, EVAL_SCALE};
@@ -85,7 +85,7 @@ fn samples_of(game: &PlayedGame, result_weight: f32) -> Result<Vec<Sample>, Stri
     let (targets, mut samples) = (targets(game, result_weight), Vec::with_capacity(game.moves.len()));
     game.replay(|position, index| {
         let mv = game.moves[index].0;
-        if !position.is_check() && (mv.is_quiet() || !position.exchange_yields(mv, -Role::Pawn.value() / 2)) {
+        if !position.is_check() && (mv.is_quiet() || !position.see_at_least(mv, -Role::Pawn.value() / 2)) {
             samples.push(Sample::new(position, targets[index]));
         }
     })?;
@@ -94,8 +94,8 @@ fn samples_of(game: &PlayedGame, result_weight: f32) -> Result<Vec<Sample>, Stri
 
 /// Adds the samples of a games file, newest first, until there are `most`.
 pub(super) fn load(path: &Path, samples: &mut Vec<Sample>, most: usize, result_weight: f32) -> Result<(), FileError> {
-    let bytes = archive::read(path)?;
-    for bodies in archive::split(&bytes).in_file(path)?.rchunks(1024) {
+    let bytes = games_file::read(path)?;
+    for bodies in games_file::split(&bytes).in_file(path)?.rchunks(1024) {
         if samples.len() >= most {
             break;
         }
@@ -109,7 +109,7 @@ pub(super) fn load(path: &Path, samples: &mut Vec<Sample>, most: usize, result_w
 
 #[cfg(test)]
 mod tests {
-    use super::archive::Outcome;
+    use super::games_file::Outcome;
     use super::*;
 
     #[test]

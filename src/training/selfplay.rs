@@ -1,12 +1,12 @@
 //! Games of the engine against itself.
 
-use super::archive::{Outcome, PlayedGame};
+use super::games_file::{Outcome, PlayedGame};
 use super::openings::Opening;
 use super::player;
 use crate::chess::{Color, Move};
+use crate::engine::Engine;
 use crate::random::Random;
-use crate::search::Engine;
-use crate::search::score::Score;
+use crate::runtime::score::Score;
 use std::ops::Range;
 
 const WON_SCORE: Score = 1500;

@@ -5,10 +5,10 @@
 //! and backward scaled gradients. Only the optimiser has floating-point weights.
 
 use super::batch::Batch;
-use super::optimiser::{Row, Stride, WEIGHT_LIMIT, Weights};
+use super::optimiser::{Row, StepSize, WEIGHT_LIMIT, Weights};
 use crate::cpu::{ACTIVATION_CEILING, Block, Cpu, LANES, featured};
 use crate::memory::LargeSlice;
-use crate::nnue::{FEATURES, KingBuckets, Look, Network, OUTPUT_BUCKETS, OUTPUT_UNIT};
+use crate::nnue::{FEATURES, KingBuckets, Network, OUTPUT_BUCKETS, OUTPUT_UNIT, TraitSet};
 use crate::random::Random;
 use bytemuck::Zeroable;
 use std::slice;
@@ -40,8 +40,8 @@ pub(super) struct Slab {
     /// The sums of `shared` and `special`.
     inputs: Rounded,
     trait_inputs: Rounded,
-    /// For each half of the batch: its neurons' sums, and this slab's part of the output.
-    sums: Vec<Block>,
+    /// For each half of the batch: its accumulator, and this slab's part of the output.
+    accumulator: Vec<Block>,
     pub(super) partial_outputs: Vec<i32>,
 }
 
@@ -90,10 +90,10 @@ impl Slab {
         Self::new(&inputs.collect::<Vec<_>>(), row(&network.input_biases, 0, INPUT_UNIT), outputs)
     }
 
-    /// Lets the neurons see the traits of `look`, with these weights as far as they go.
-    pub(super) fn show_traits(&mut self, look: Look, weights: &[Block]) {
+    /// Lets the neurons see the traits of `trait_set`, with these weights as far as they go.
+    pub(super) fn show_traits(&mut self, trait_set: TraitSet, weights: &[Block]) {
         let row = |index: usize| weights.get(index).map_or(Row::ZERO, |weights| Row::of(weights, 1.0 / INPUT_UNIT));
-        let mut rows: Vec<Row> = (0..look.rows()).map(row).collect();
+        let mut rows: Vec<Row> = (0..trait_set.rows()).map(row).collect();
         rows.iter_mut().for_each(|row| row.confine(TRAIT_LIMIT));
         self.trait_inputs = Rounded::of(&rows);
         self.coasting = vec![0; rows.len()];
@@ -120,7 +120,7 @@ impl Slab {
             outputs: outputs.map(Weights::new),
             inputs: Rounded::of(inputs),
             trait_inputs: Rounded::of(&[]),
-            sums: Vec::new(),
+            accumulator: Vec::new(),
             partial_outputs: Vec::new(),
         }
     }
@@ -145,41 +145,48 @@ impl Slab {
 
     pub(super) fn forward(&mut self, cpu: impl Cpu, batch: &Batch) {
         let halves = &batch.halves;
-        self.sums.resize(halves.len(), Block::zeroed());
+        self.accumulator.resize(halves.len(), Block::zeroed());
         self.partial_outputs.resize(halves.len(), 0);
         let (bias, outputs) = (rounded(&self.bias.values, INPUT_UNIT), self.rounded_outputs());
         let (inputs, traits) = (self.inputs.weights(), self.trait_inputs.weights());
-        let results = self.sums.iter_mut().zip(&mut self.partial_outputs);
+        let results = self.accumulator.iter_mut().zip(&mut self.partial_outputs);
         featured!(cpu, {
             for (half, (kept, output)) in halves.iter().zip(results) {
-                let mut sums = bias;
+                let mut accumulator = bias;
                 for &row in half.rows() {
-                    sums = sums.plus(&inputs[usize::from(row)]);
+                    accumulator = accumulator.plus(&inputs[usize::from(row)]);
                 }
                 if !traits.is_empty() {
                     for row in batch.trait_rows(half) {
-                        sums = sums.plus(&traits[usize::from(row)]);
+                        accumulator = accumulator.plus(&traits[usize::from(row)]);
                     }
                 }
-                *kept = sums;
-                *output = cpu.weighted_squares(&[sums], slice::from_ref(&outputs[half.output_row()]));
+                *kept = accumulator;
+                *output = cpu.weighted_squares(&[accumulator], slice::from_ref(&outputs[half.output_row()]));
             }
         });
     }
 
     /// Takes one step down the loss. `slopes` are its gradients at the output, for each half of the last
     /// [`Self::forward`], and `steepness` is the root of the sum of their squares.
-    pub(super) fn backward(&mut self, cpu: impl Cpu, batch: &Batch, slopes: &[f32], steepness: f32, stride: Stride) {
+    pub(super) fn backward(
+        &mut self,
+        cpu: impl Cpu,
+        batch: &Batch,
+        slopes: &[f32],
+        steepness: f32,
+        step_size: StepSize,
+    ) {
         let largest = |lane: usize| self.outputs.iter().fold(1e-3, |most, row| row.values.0[lane].abs().max(most));
         let units = Row(std::array::from_fn(|lane| 2.0 * steepness.max(1e-9) * largest(lane) / GRADIENT_RANGE));
         let gains = self.outputs.map(|row| Row(std::array::from_fn(|lane| 2.0 * row.values.0[lane] / units.0[lane])));
         featured!(cpu, {
             let (mut bias_gradient, mut output_gradients) = (Row::ZERO, [Row::ZERO; OUTPUT_BUCKETS * 2]);
             let (input_gradients, trait_gradients) = (self.inputs.split().1, self.trait_inputs.split().1);
-            for ((half, sums), &slope) in batch.halves.iter().zip(&self.sums).zip(slopes) {
+            for ((half, accumulator), &slope) in batch.halves.iter().zip(&self.accumulator).zip(slopes) {
                 let (output, mut gradient) = (half.output_row(), Row::ZERO);
                 for lane in 0..LANES {
-                    let active = f32::from(sums.0[lane].clamp(0, ACTIVATION_CEILING)) * (1.0 / INPUT_UNIT);
+                    let active = f32::from(accumulator.0[lane].clamp(0, ACTIVATION_CEILING)) * (1.0 / INPUT_UNIT);
                     let pull = slope * active;
                     output_gradients[output].0[lane] += pull * active;
                     gradient.0[lane] = if active < 0.999 { pull } else { 0.0 } * gains[output].0[lane];
@@ -191,17 +198,19 @@ impl Slab {
                     spread(&gradient, batch.trait_rows(half), trait_gradients);
                 }
             }
-            self.bias.descend(&bias_gradient.times(&units), stride);
-            for (weights, gradient) in self.outputs.iter_mut().zip(&output_gradients).filter(|_| stride.moves_outputs) {
-                weights.descend(gradient, stride);
+            self.bias.descend(&bias_gradient.times(&units), step_size);
+            for (weights, gradient) in
+                self.outputs.iter_mut().zip(&output_gradients).filter(|_| step_size.moves_outputs)
+            {
+                weights.descend(gradient, step_size);
             }
-            self.descend_inputs(&units, stride);
-            self.descend_traits(&units, stride);
+            self.descend_inputs(&units, step_size);
+            self.descend_traits(&units, step_size);
         });
     }
 
     #[inline(always)]
-    fn descend_inputs(&mut self, units: &Row, stride: Stride) {
+    fn descend_inputs(&mut self, units: &Row, step_size: StepSize) {
         let (inputs, gradients) = self.inputs.split();
         for (feature, shared) in self.shared.iter_mut().enumerate() {
             let mut total = Row::ZERO;
@@ -209,10 +218,10 @@ impl Slab {
                 let gradient = take(&mut gradients[index], units);
                 total.add(&gradient);
                 if let Some(special) = self.special.get_mut(index) {
-                    special.descend(&gradient, stride.scaled(BUCKET_RATE));
+                    special.descend(&gradient, step_size.scaled(BUCKET_RATE));
                 }
             }
-            shared.descend(&total, stride);
+            shared.descend(&total, step_size);
             for index in (feature..inputs.len()).step_by(FEATURES) {
                 let mut whole = shared.values;
                 if let Some(special) = self.special.get(index) {
@@ -224,14 +233,14 @@ impl Slab {
     }
 
     #[inline(always)]
-    fn descend_traits(&mut self, units: &Row, stride: Stride) {
+    fn descend_traits(&mut self, units: &Row, step_size: StepSize) {
         let (inputs, gradients) = self.trait_inputs.split();
         let rows = self.traits.iter_mut().zip(inputs).zip(gradients);
         for (((weights, input), gradient), coasting) in rows.zip(&mut self.coasting) {
             let has_gradient = gradient.0.iter().fold(0, |bits, lane| bits | lane) != 0;
             *coasting = if has_gradient { COASTING_BATCHES } else { coasting.saturating_sub(1) };
             if *coasting > 0 {
-                weights.descend(&take(gradient, units), stride);
+                weights.descend(&take(gradient, units), step_size);
                 weights.values.confine(TRAIT_LIMIT);
                 *input = rounded(&weights.values, INPUT_UNIT);
             }

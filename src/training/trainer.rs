@@ -1,11 +1,11 @@
 //! The training of one generation's network.
 
 use super::model::Model;
-use super::optimiser::Stride;
-use super::progress_bar;
+use super::optimiser::StepSize;
 use super::recipe::Recipe;
 use super::samples::Sample;
 use crate::random::Random;
+use crate::terminal::progress_bar;
 
 /// The optimiser starts each generation knowing nothing of the gradients, so its first steps are short.
 const WARM_UP_STEPS: f32 = 40.0;
@@ -21,7 +21,7 @@ pub(super) fn train(
     is_interrupted: &(dyn Fn() -> bool + Sync),
 ) -> Option<f32> {
     let batch_size = recipe.batch_size.min(samples.len()).max(1);
-    let steps = recipe.lessons(samples.len()) / batch_size;
+    let steps = recipe.training_samples(samples.len()) / batch_size;
     let weight_decay = Recipe::weight_decay(samples.len());
     let settling_step = (steps as f32 * (1.0 - SETTLING_SHARE)) as usize;
     let bar = progress_bar("training", (steps * batch_size) as u64);
@@ -35,8 +35,8 @@ pub(super) fn train(
             random.shuffle(samples);
         }
         let rate = recipe.rate * ((step + 1) as f32 / WARM_UP_STEPS).min(1.0) * (1.0 - step as f32 / steps as f32);
-        let stride = Stride::new(rate, weight_decay, step + 1, step < settling_step);
-        let loss = model.learn(&samples[first..first + batch_size], stride);
+        let step_size = StepSize::new(rate, weight_decay, step + 1, step < settling_step);
+        let loss = model.learn(&samples[first..first + batch_size], step_size);
         if step >= settling_step {
             final_loss += loss / (steps - settling_step) as f32;
         }

@@ -1,12 +1,13 @@
 //! Fitting a network's win, draw and loss model to its own games.
 
-use super::archive::PlayedGame;
+use super::games_file::PlayedGame;
 use super::openings::Opening;
+use super::player;
 use super::selfplay::{self, Extent};
-use super::{player, progress_bar};
 use crate::chess::Color;
 use crate::nnue::{self, Network, WdlModel};
 use crate::random::Random;
+use crate::terminal::progress_bar;
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -25,7 +26,7 @@ pub(crate) fn fit_wdl(network: &Arc<Network>, games: u64, nodes: u64) -> WdlMode
     let bar = progress_bar("playing", games);
     let play = |engine: &mut [_; 1], seed| {
         bar.inc(1);
-        let opening = Opening::whimsical(&mut engine[0], &mut Random::new(seed));
+        let opening = Opening::guided(&mut engine[0], &mut Random::new(seed));
         observe(&selfplay::play(engine, opening, Extent::Adjudicated, nodes))
     };
     let observations: Vec<Observation> =

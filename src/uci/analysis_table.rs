@@ -1,9 +1,9 @@
 //! Search output for a person at a terminal.
 
-use super::output::{self, Scale, say};
 use crate::chess::Color;
+use crate::engine::Analysis;
 use crate::family::Playable;
-use crate::search::Report;
+use crate::terminal::say;
 
 /// The columns before the line of play.
 const FIGURES_WIDTH: usize = 40;
@@ -12,14 +12,14 @@ pub(super) fn heading() {
     say(format!("{:>5} {:>7} {:>8} {:>7} {:>7}  line", "depth", "score", "time", "nodes", "speed"));
 }
 
-pub(super) fn report<G: Playable>(game: &G, report: &Report<G::Move>, scale: Scale) {
+pub(super) fn lines<G: Playable>(game: &G, analysis: &Analysis<G::Move>) {
     let room = usize::from(console::Term::stdout().size().1).saturating_sub(FIGURES_WIDTH + 1).max(20);
-    for line in &report.lines {
-        let score = output::score_text(line.score, scale.centipawns(line.score));
-        let (time, nodes, speed) = (report.time.as_secs_f64(), short(report.nodes), short(report.nodes_per_second()));
+    for line in analysis.lines() {
+        let (score, work) = (line.evaluation, analysis.statistics());
+        let (time, nodes, speed) = (work.time.as_secs_f64(), short(work.nodes), short(work.nodes_per_second()));
         say(format!(
             "{:>5} {score:>7} {time:>7.2}s {nodes:>7} {speed:>5}/s  {}",
-            report.depth,
+            analysis.depth(),
             numbered(game, &line.moves, room)
         ));
     }
@@ -34,7 +34,7 @@ fn short(count: u64) -> String {
 
 /// As much of a line, with move numbers, as fits `room` columns.
 fn numbered<G: Playable>(game: &G, moves: &[G::Move], room: usize) -> String {
-    let (mut game, mut text, mut last_side) = (game.clone(), String::new(), None);
+    let (mut game, mut text, mut last_side) = (game.branch(), String::new(), None);
     for &mv in moves {
         let (number, side) = (game.move_number(), game.side());
         let word = match (last_side.replace(side), side) {

@@ -1,10 +1,11 @@
 //! `bench`: a fixed search, whose node count is the fingerprint of the search's behaviour.
 
-use super::output::say;
 use crate::chess::Game;
 use crate::cpu::Best;
+use crate::engine::{DEFAULT_HASH_MB, Engine};
 use crate::nnue::Network;
-use crate::search::{DEFAULT_HASH_MB, Engine, Limits, Task};
+use crate::runtime::Limits;
+use crate::terminal::say;
 use crate::text::quote;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -26,7 +27,7 @@ pub(crate) fn run(network: &Arc<Network>, depth: u32) {
         let game = Game::new(fen.parse().expect("the bench positions are valid"));
         engine.new_game();
         let started = Instant::now();
-        nodes += engine.run(&game, Task::new(Limits::default().depth(depth)), None).nodes;
+        nodes += engine.search(&game, Limits::default().depth(depth)).nodes();
         time += started.elapsed();
     }
     say(format!("CPU path: {}", Best::detect().name()));

@@ -54,7 +54,7 @@ pub(crate) struct Go {
 impl Command {
     /// Unknown words before the command are skipped. None if there is no command at all.
     pub(crate) fn parse(line: &str) -> Option<Self> {
-        let mut rest = line.trim();
+        let mut rest = crate::text::trim(line);
         if rest.is_empty() {
             return Some(Self::Nothing);
         }

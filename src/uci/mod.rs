@@ -6,15 +6,14 @@
 mod analysis_table;
 pub(crate) mod bench;
 pub(crate) mod command;
+mod dispatch;
 mod genfens;
 mod go;
-pub(crate) mod input;
 mod options;
 mod output;
 mod reader;
 mod session;
-
-pub(crate) use output::{say, score_text};
+mod settings;
 
 use command::Command;
 use reader::Reader;
@@ -22,7 +21,7 @@ use session::Session;
 use std::sync::mpsc;
 use std::{io, thread};
 
-/// Serves standard input until it ends or says `quit`. The calling thread needs a search's stack.
+/// Serves standard input until it ends or says `quit`.
 pub(crate) fn serve() -> io::Result<()> {
     let (orders, inbox) = mpsc::channel();
     thread::Builder::new().spawn(move || Reader::new(orders).read_all(&mut io::stdin().lock()))?;
@@ -31,7 +30,7 @@ pub(crate) fn serve() -> io::Result<()> {
     Ok(())
 }
 
-/// Carries out commands one after the other, each to its end. The calling thread needs a search's stack.
+/// Carries out commands one after the other, each to its end.
 pub(crate) fn run_script(lines: &[String]) {
     let mut session = Session::new();
     for line in lines.iter().take_while(|line| !matches!(Command::parse(line), Some(Command::Quit))) {

@@ -3,63 +3,19 @@
 use super::command::number;
 use super::output::note;
 use super::session::Session;
-use crate::family::{Kind, Spelling};
-use crate::nnue::Network;
-use crate::search::{Book, DEFAULT_HASH_MB, ELO_RANGE, Tablebases};
+use super::settings::{BOOK_DEPTH, ELO, MOVE_OVERHEAD_MS};
+use crate::engine::{DEFAULT_HASH_MB, ELO_RANGE};
+use crate::family::Kind;
+use crate::oracle::Book;
 use crate::text::quote;
-use std::collections::BTreeSet;
 use std::error::Error;
 use std::ops::RangeInclusive;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 use vampirc_uci::UciOptionConfig;
 
 const EMPTY: &str = "<empty>";
-const MOVE_OVERHEAD_MS: i32 = 10;
-const BOOK_DEPTH: i32 = 20;
-const ELO: i32 = 1500;
-
 type Outcome = Result<(), Box<dyn Error>>;
-
-/// The options that the engine itself does not hold.
-pub(super) struct Settings {
-    pub(super) move_overhead: Duration,
-    pub(super) ponders: bool,
-    pub(super) line_count: usize,
-    pub(super) spelling: Spelling,
-    pub(super) shows_wdl: bool,
-    pub(super) is_analysing: bool,
-    pub(super) uses_book: bool,
-    pub(super) book: Option<Book>,
-    /// The last move number at which the book is used.
-    pub(super) book_depth: u32,
-    pub(super) plays_best_book_move: bool,
-    limits_strength: bool,
-    elo: i32,
-    /// The options that are not at their defaults, by their place in [`OPTIONS`].
-    changed: BTreeSet<usize>,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            move_overhead: Duration::from_millis(MOVE_OVERHEAD_MS as u64),
-            ponders: false,
-            line_count: 1,
-            spelling: Spelling::USUAL,
-            shows_wdl: false,
-            is_analysing: false,
-            uses_book: false,
-            book: None,
-            book_depth: BOOK_DEPTH as u32,
-            plays_best_book_move: false,
-            limits_strength: false,
-            elo: ELO,
-            changed: BTreeSet::new(),
-        }
-    }
-}
 
 /// An option's type, and the function that sets it.
 enum Control {
@@ -97,11 +53,11 @@ use Control::{Button, Check, Resource, Spin};
 #[rustfmt::skip]
 static OPTIONS: [(&str, Scope, Control); 20] = [
     ("Hash", Scope::All, Resource(DEFAULT_HASH_MB as i32, 1..=1 << 20, |s, size| Ok(s.engine.set_hash(size)?))),
-    ("Threads", Scope::Chess, Resource(1, 1..=1024, |s, threads| s.engine.set_threads(threads))),
+    ("Threads", Scope::All, Resource(1, 1..=1024, |s, threads| Ok(s.engine.set_threads(threads)?))),
     ("Clear Hash", Scope::All, Button(|s| s.engine.new_game())),
     ("Move Overhead", Scope::All, Spin(MOVE_OVERHEAD_MS, 0..=10_000, Session::set_move_overhead)),
     ("Ponder", Scope::All, Check(|s, on| s.settings.ponders = on)),
-    ("MultiPV", Scope::All, Spin(1, 1..=256, |s, lines| s.settings.line_count = lines as usize)),
+    ("MultiPV", Scope::All, Spin(1, 1..=256, |s, lines| s.settings.multi_pv = lines as usize)),
     ("UCI_Chess960", Scope::Chess, Check(|s, on| s.settings.spelling.chess960 = on)),
     ("UCI_Variant", Scope::All, Control::Variant),
     ("RankBase", Scope::TenRanks, Spin(1, 0..=1, |s, base| s.settings.spelling.rank_base = base as u8)),
@@ -111,7 +67,7 @@ static OPTIONS: [(&str, Scope, Control); 20] = [
     ("UCI_AnalyseMode", Scope::All, Check(|s, on| s.settings.is_analysing = on)),
     ("EvalFile", Scope::Chess, Control::Path(Session::load_network)),
     ("SyzygyPath", Scope::Chess, Control::Path(Session::load_tablebases)),
-    ("SyzygyProbeLimit", Scope::Chess, Spin(7, 0..=7, |s, men| s.engine.probe_limit = men as usize)),
+    ("SyzygyProbeLimit", Scope::Chess, Spin(7, 0..=7, |s, men| s.engine.set_probe_limit(men as usize))),
     ("OwnBook", Scope::Chess, Check(|s, on| s.settings.uses_book = on)),
     ("BookFile", Scope::Chess, Control::Path(Session::load_book)),
     ("BookDepth", Scope::Chess, Spin(BOOK_DEPTH, 1..=255, |s, moves| s.settings.book_depth = moves as u32)),
@@ -143,19 +99,22 @@ pub(super) fn advertised() -> impl Iterator<Item = UciOptionConfig> {
         }
     });
     #[cfg(feature = "tune")]
-    let options = options.chain(
-        crate::search::tunables::ALL.iter().map(|tunable| spin(tunable.name.into(), tunable.default, &tunable.range)),
-    );
+    let options = options.chain(tunables().map(|tunable| spin(tunable.name.into(), tunable.default, &tunable.range)));
     options
+}
+
+#[cfg(feature = "tune")]
+fn tunables() -> impl Iterator<Item = &'static crate::tunable::Tunable> {
+    crate::runtime::tunables::ALL.iter().chain(crate::search::tunables::ALL).copied()
 }
 
 /// Prints OpenBench's SPSA input: name, type, start, least, most, final step and final rate.
 #[cfg(feature = "tune")]
 pub(super) fn print_spsa_inputs() {
-    for tunable in crate::search::tunables::ALL {
+    for tunable in tunables() {
         let (least, most) = (tunable.range.start(), tunable.range.end());
         let step = (f64::from(most - least) / 20.0).max(0.5);
-        super::say(format!("{}, int, {}, {least}, {most}, {step}, 0.002", tunable.name, tunable.default));
+        crate::terminal::say(format!("{}, int, {}, {least}, {most}, {step}, 0.002", tunable.name, tunable.default));
     }
 }
 
@@ -173,9 +132,7 @@ fn number_within(name: &str, value: &str, range: &RangeInclusive<i32>) -> Result
 impl Session {
     pub(super) fn set_option(&mut self, name: &str, value: Option<&str>) -> Outcome {
         #[cfg(feature = "tune")]
-        if let Some(tunable) =
-            crate::search::tunables::ALL.iter().find(|tunable| tunable.name.eq_ignore_ascii_case(name))
-        {
+        if let Some(tunable) = tunables().find(|tunable| tunable.name.eq_ignore_ascii_case(name)) {
             let value = number_within(tunable.name, value.unwrap_or_default(), &tunable.range)?;
             tunable.value.store(value, std::sync::atomic::Ordering::Relaxed);
             return Ok(());
@@ -265,9 +222,7 @@ impl Session {
     }
 
     fn load_network(&mut self, path: Option<&str>) -> Outcome {
-        let network = path.map(|path| Network::load(Path::new(path))).transpose()?;
-        self.engine.set_network(network.map_or_else(Network::embedded, Arc::new));
-        Ok(())
+        Ok(self.engine.load_network(path.map(Path::new))?)
     }
 
     fn load_book(&mut self, path: Option<&str>) -> Outcome {
@@ -276,14 +231,10 @@ impl Session {
     }
 
     fn load_tablebases(&mut self, folders: Option<&str>) -> Outcome {
-        self.engine.tablebases = None;
-        let Some((tablebases, problems)) = folders.map(Tablebases::open) else { return Ok(()) };
-        problems.iter().for_each(|problem| note(format!("SyzygyPath: {problem}")));
-        if tablebases.file_count > 0 {
-            if problems.is_empty() {
-                note(format!("found {} Syzygy files, of up to {} men", tablebases.file_count, tablebases.most_men()));
-            }
-            self.engine.tablebases = Some(Arc::new(tablebases));
+        let found = self.engine.load_tablebases(folders.unwrap_or_default());
+        found.problems.iter().for_each(|problem| note(format!("SyzygyPath: {problem}")));
+        if found.files > 0 && found.problems.is_empty() {
+            note(format!("found {} Syzygy files, of up to {} men", found.files, found.most_men));
         }
         Ok(())
     }

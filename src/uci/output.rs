@@ -1,19 +1,10 @@
 //! Everything that the engine says, typed and written by `vampirc-uci`.
 
-use crate::nnue::WdlModel;
-use crate::search::score::{self, Bound, Score};
-use crate::search::{self, Report};
+use crate::engine::{Analysis, Evaluation};
+use crate::runtime::Statistics;
+use crate::terminal::say;
 use std::fmt::Display;
-use std::io::Write;
 use vampirc_uci::{Serializable, UciInfoAttribute as Info, UciMessage, UciMove, UciOptionConfig, UciPiece, UciSquare};
-
-/// Writes a line to standard output. If no one is reading any more, the process ends quietly.
-pub(crate) fn say(line: impl Display) {
-    let mut stdout = std::io::stdout().lock();
-    if stdout.write_all(format!("{line}\n").as_bytes()).and_then(|()| stdout.flush()).is_err() {
-        std::process::exit(0);
-    }
-}
 
 fn send(message: &UciMessage) {
     say(message.serialize());
@@ -34,57 +25,46 @@ pub(super) fn greet(options: impl Iterator<Item = UciOptionConfig>) {
     send(&UciMessage::UciOk);
 }
 
-/// How scores are shown.
-#[derive(Clone, Copy)]
-pub(super) struct Scale {
-    /// None where scores are centipawns already.
-    pub(super) model: Option<(WdlModel, f32)>,
-    pub(super) shows_wdl: bool,
-}
-
-impl Scale {
-    pub(super) fn centipawns(self, score: Score) -> i32 {
-        self.model.map_or(score, |(model, material)| search::centipawns(score, &model, material))
-    }
-
-    fn wdl(self, score: Score, is_over: bool) -> Option<Info> {
-        let (model, material) = self.model.filter(|_| self.shows_wdl)?;
-        let [wins, draws, losses] =
-            if is_over && score == score::DRAW { [0, 1000, 0] } else { model.per_mille(score, material) };
-        Some(Info::Any("wdl".into(), format!("{wins} {draws} {losses}")))
-    }
-}
-
-/// A score for people: `+0.25`, or `#3` for a mate.
-pub(crate) fn score_text(score: Score, centipawns: i32) -> String {
-    score::moves_to_mate(score)
-        .map_or_else(|| format!("{:+.2}", f64::from(centipawns) / 100.0), |moves| format!("#{moves}"))
-}
-
-/// Writes the lines of a report as one block, so that no other output can come between them.
-pub(super) fn report(report: &Report<String>, scale: Scale) {
-    let lines = (1..).zip(&report.lines).map(|(rank, line)| {
-        let mate = score::moves_to_mate(line.score).map(|moves| moves.clamp(-127, 127) as i8);
-        let cp = mate.is_none().then(|| scale.centipawns(line.score));
-        let score =
-            Info::Score { cp, mate, lower_bound: (line.bound == Bound::Lower).then_some(true), upper_bound: None };
-        let (depth, wdl) = (Info::Depth(report.depth as u8), scale.wdl(line.score, line.moves.is_empty()));
+/// Writes the lines of an analysis as one block, so that no other output can come between them.
+pub(super) fn lines<M: Copy>(analysis: &Analysis<M>, spell: impl Fn(&[M]) -> Vec<String>, shows_wdl: bool) {
+    let lines = (1..).zip(analysis.lines()).map(|(rank, line)| {
+        let (cp, mate) = match line.evaluation {
+            Evaluation::Centipawns(centipawns) => (Some(centipawns), None),
+            Evaluation::Mate(moves) => (None, Some(moves.clamp(-127, 127) as i8)),
+        };
+        let (lower_bound, upper_bound) = (line.is_lower_bound.then_some(true), line.is_upper_bound.then_some(true));
+        let (depth, score) = (Info::Depth(analysis.depth() as u8), Info::Score { cp, mate, lower_bound, upper_bound });
+        let wdl = line.wdl.filter(|_| shows_wdl);
+        let wdl = wdl.map(|[wins, draws, losses]| Info::Any("wdl".into(), format!("{wins} {draws} {losses}")));
         if line.moves.is_empty() {
             return UciMessage::Info([depth, score].into_iter().chain(wdl).collect()).serialize();
         }
-        let mut info = vec![depth, Info::SelDepth(report.deepest_ply as u8), Info::MultiPv(rank), score];
-        info.extend(wdl);
-        info.extend([
-            Info::Nodes(report.nodes),
-            Info::Nps(report.nodes_per_second()),
-            Info::HashFull(report.hashfull),
-            Info::TbHits(report.tablebase_hits),
-            Info::Time(vampirc_uci::Duration::milliseconds(report.time.as_millis() as i64)),
-            typed(&line.moves).map_or_else(|| Info::Any("pv".into(), line.moves.join(" ")), Info::Pv),
-        ]);
+        let mut info = vec![depth, Info::SelDepth(analysis.selective_depth() as u8), Info::MultiPv(rank), score];
+        let moves = spell(&line.moves);
+        info.extend(wdl.into_iter().chain(counts(analysis.statistics())));
+        info.push(typed(&moves).map_or_else(|| Info::Any("pv".into(), moves.join(" ")), Info::Pv));
         UciMessage::Info(info).serialize()
     });
     say(lines.collect::<Vec<_>>().join("\n"));
+}
+
+fn counts(statistics: Statistics) -> [Info; 5] {
+    [
+        Info::Nodes(statistics.nodes),
+        Info::Nps(statistics.nodes_per_second()),
+        Info::HashFull(statistics.hashfull),
+        Info::TbHits(statistics.tablebase_hits),
+        Info::Time(vampirc_uci::Duration::milliseconds(statistics.time.as_millis() as i64)),
+    ]
+}
+
+pub(super) fn heartbeat(statistics: Statistics) {
+    send(&UciMessage::Info(counts(statistics).into()));
+}
+
+pub(super) fn current_move(depth: u32, mv: String, number: usize) {
+    let (depth, number) = (Info::Depth(depth as u8), Info::Any("currmovenumber".into(), number.to_string()));
+    send(&UciMessage::Info(vec![depth, Info::Any("currmove".into(), mv), number]));
 }
 
 /// Answers with the first two moves of a line.

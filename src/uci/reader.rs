@@ -1,20 +1,21 @@
 //! The side of the protocol that listens. It answers what cannot wait, and queues the rest.
 
 use super::command::{Command, Go};
-use super::input::{self, Input};
 use super::output;
-use crate::search::Signals;
+use crate::runtime::Control;
+use crate::terminal::input::{self, Input};
 use crate::text::quote;
 use std::io::BufRead;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::Sender;
+use std::time::Instant;
 
-/// One `go`, from when it is read until it is answered. Each has signals of its own, so none can miss a `stop`.
+/// One `go`, from when it is read until it is answered. Each has its own control, so none can miss a `stop`.
 pub(super) struct Ticket {
-    pub(super) signals: Arc<Signals>,
-    /// Whether it has to wait for another search. Its clock then starts when that one ends.
-    pub(super) is_queued: bool,
+    pub(super) control: Control,
+    /// When its clock started. None if it has to wait for another search, and starts when that one ends.
+    pub(super) started: Option<Instant>,
     is_endless: bool,
     is_answered: AtomicBool,
 }
@@ -56,7 +57,7 @@ impl Reader {
                 Input::TooLong => self.send(Order::Complain("a line of more than 1 MiB was discarded".into())),
                 Input::End => {
                     // No one is left to end these, but a search with a limit may finish.
-                    self.tickets.retain(|ticket| ticket.is_endless || ticket.signals.is_pondering());
+                    self.tickets.retain(|ticket| ticket.is_endless || ticket.control.is_pondering());
                     return self.stop();
                 }
             }
@@ -66,12 +67,13 @@ impl Reader {
     fn dispatch(&mut self, command: Command) {
         match command {
             Command::Stop => self.stop(),
-            Command::PonderHit => self.tickets.iter().for_each(|ticket| ticket.signals.ponder_hit()),
+            Command::PonderHit => self.tickets.iter().for_each(|ticket| ticket.control.ponder_hit()),
             Command::IsReady if !self.tickets.is_empty() => output::ready(),
             Command::Go(go) => {
-                let (signals, is_queued) = (Arc::new(Signals::new(go.ponder)), !self.tickets.is_empty());
+                let control = if go.ponder { Control::pondering() } else { Control::new() };
+                let started = self.tickets.is_empty().then(Instant::now);
                 let ticket =
-                    Arc::new(Ticket { signals, is_queued, is_endless: go.is_endless(), is_answered: false.into() });
+                    Arc::new(Ticket { control, started, is_endless: go.is_endless(), is_answered: false.into() });
                 self.tickets.push(ticket.clone());
                 self.send(Order::Search(go, ticket));
             }
@@ -80,7 +82,7 @@ impl Reader {
     }
 
     fn stop(&mut self) {
-        self.tickets.drain(..).for_each(|ticket| ticket.signals.stop());
+        self.tickets.drain(..).for_each(|ticket| ticket.control.stop());
     }
 
     fn send(&self, order: Order) {

@@ -1,10 +1,9 @@
 //! The evaluation of any game: material, placement, mobility, pawns and the safety of the kings.
 
-use super::board::{Board, Cell, KING, PAWN, Piece};
-use super::placement::Worth;
-use super::rules::{Layout, Mode};
+use super::placement::{Placement, Worth};
 use crate::chess::Color;
-use crate::search::score::Score;
+use crate::family::{Approach, Board, Cell, KING, Layout, Mode, PAWN, Piece, Post};
+use crate::runtime::score::Score;
 
 const TEMPO: Score = 12;
 const LARGEST_EVAL: Score = 20_000;
@@ -38,10 +37,10 @@ struct Camp {
 
 impl Board {
     /// The mover's score.
-    pub(super) fn evaluate(&self) -> Score {
+    pub(crate) fn evaluate(&self, placement: &Placement) -> Score {
         let (us, them) = (self.side, !self.side);
         let camps = Color::BOTH.map(|side| self.camp(side));
-        let Worth(early, late) = self.assess(us, &camps) - self.assess(them, &camps);
+        let Worth(early, late) = self.assess(us, &camps, placement) - self.assess(them, &camps, placement);
         let (full, force) = (self.variant.full_force, (self.forces[0] + self.forces[1]).min(self.variant.full_force));
         let score = (early * force + late * (full - force)) / full + self.hunt(us) - self.hunt(them);
         let can_win = self.can_win(if score > 0 { us } else { them });
@@ -68,11 +67,11 @@ impl Board {
         camp
     }
 
-    fn assess(&self, side: Color, camps: &[Camp; 2]) -> Worth {
+    fn assess(&self, side: Color, camps: &[Camp; 2], placement: &Placement) -> Worth {
         let (variant, enemy) = (self.variant, &camps[!side]);
         let (mut worth, mut pressure, mut attackers) = (Worth::default(), 0, 0);
         for (cell, piece) in self.men(side) {
-            worth += variant.worth(piece, cell);
+            worth += placement.worth(piece, cell);
             let value = variant.value(piece);
             if piece.is_pawn() && !variant.promotions.is_empty() {
                 worth += self.pawn_structure(cell, side, camps);
@@ -135,9 +134,9 @@ impl Board {
     fn palace_exposure(&self, side: Color) -> i32 {
         let is_defender = |piece: Piece| piece.kind() > PAWN && self.variant.value(piece) < LEAST_ATTACKER;
         let missing = 4 - self.men(side).filter(|&(_, piece)| is_defender(piece)).count().min(4) as i32;
-        let aim = |approach: &super::geometry::Approach| {
+        let aim = |approach: &Approach| {
             let men = approach.posts.iter().filter_map(|post| Some((post, self.at(post.cell)?))).take(3);
-            let is_cannon = |&(_, (post, piece)): &(usize, (&super::geometry::Post, Piece))| {
+            let is_cannon = |&(_, (post, piece)): &(usize, (&Post, Piece))| {
                 piece.color() != side && post.over_one >> piece.kind() & 1 != 0
             };
             // With nothing between, no defender may step onto the line; with two, neither may leave it.

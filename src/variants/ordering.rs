@@ -1,24 +1,24 @@
-//! Move ordering and exchange evaluation, for any game.
+//! Move ordering and static exchange evaluation (SEE), for any game.
 
-use super::board::{Board, KINDS, KING, Move, Piece, Special};
-use crate::search::Packable;
+use crate::family::{Board, KINDS, KING, Move, Piece, Special};
+use crate::runtime::Packable;
 
 const HISTORY_LIMIT: i32 = 8192;
-const STEPS: usize = 2 * KINDS * 256;
-/// Steps are hashed into this many rows of replies.
-const REPLY_ROWS: usize = 509;
+const PIECE_TOS: usize = 2 * KINDS * 256;
+/// Earlier moves are hashed into this many rows of continuation history.
+const CONTINUATION_ROWS: usize = 509;
 
 /// A move's two cells, which is all that the table has room for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Hint(u16);
+pub(super) struct TtMove(u16);
 
-impl Hint {
+impl TtMove {
     pub(super) fn of(mv: Move) -> Self {
         Self(u16::from_le_bytes([mv.from, mv.to]))
     }
 }
 
-impl Packable for Hint {
+impl Packable for TtMove {
     fn pack(self) -> u16 {
         self.0
     }
@@ -30,9 +30,9 @@ impl Packable for Hint {
 
 /// A man and where it went. Zero is no move.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Step(usize);
+pub(super) struct PieceTo(usize);
 
-impl Step {
+impl PieceTo {
     pub(super) fn of(board: &Board, mv: Move) -> Self {
         Self(board.mover(mv).index() * 256 + usize::from(mv.to) + 1)
     }
@@ -40,52 +40,59 @@ impl Step {
 
 /// How quiet moves have done: alone, and as replies to the last two moves.
 pub(super) struct History {
-    routes: Vec<i16>,
-    replies: Vec<i16>,
+    butterfly: Vec<i16>,
+    continuation: Vec<i16>,
 }
 
 impl History {
     pub(super) fn new() -> Self {
-        Self { routes: vec![0; 2 << 16], replies: vec![0; REPLY_ROWS * STEPS] }
+        Self { butterfly: vec![0; 2 << 16], continuation: vec![0; CONTINUATION_ROWS * PIECE_TOS] }
     }
 
-    fn slots(board: &Board, recent: [Step; 2], mv: Move) -> (usize, [usize; 2]) {
-        let step = Step::of(board, mv).0;
+    pub(super) fn clear(&mut self) {
+        self.butterfly.fill(0);
+        self.continuation.fill(0);
+    }
+
+    fn slots(board: &Board, prior: [PieceTo; 2], mv: Move) -> (usize, [usize; 2]) {
+        let piece_to = PieceTo::of(board, mv).0;
         (
-            board.side.index() << 16 | usize::from(Hint::of(mv).0),
-            recent.map(|earlier| earlier.0 % REPLY_ROWS * STEPS + step),
+            board.side.index() << 16 | usize::from(TtMove::of(mv).0),
+            prior.map(|earlier| earlier.0 % CONTINUATION_ROWS * PIECE_TOS + piece_to),
         )
     }
 
-    pub(super) fn get(&self, board: &Board, recent: [Step; 2], mv: Move) -> i32 {
-        let (route, replies) = Self::slots(board, recent, mv);
-        i32::from(self.routes[route]) + i32::from(self.replies[replies[0]]) + i32::from(self.replies[replies[1]])
+    pub(super) fn get(&self, board: &Board, prior: [PieceTo; 2], mv: Move) -> i32 {
+        let (butterfly, continuation) = Self::slots(board, prior, mv);
+        i32::from(self.butterfly[butterfly])
+            + i32::from(self.continuation[continuation[0]])
+            + i32::from(self.continuation[continuation[1]])
     }
 
-    pub(super) fn reward(&mut self, board: &Board, recent: [Step; 2], mv: Move, amount: i32) {
+    pub(super) fn update(&mut self, board: &Board, prior: [PieceTo; 2], mv: Move, amount: i32) {
         let add = |counter: &mut i16| *counter += (amount - i32::from(*counter) * amount.abs() / HISTORY_LIMIT) as i16;
-        let (route, replies) = Self::slots(board, recent, mv);
-        add(&mut self.routes[route]);
-        replies.into_iter().for_each(|slot| add(&mut self.replies[slot]));
+        let (butterfly, continuation) = Self::slots(board, prior, mv);
+        add(&mut self.butterfly[butterfly]);
+        continuation.into_iter().for_each(|slot| add(&mut self.continuation[slot]));
     }
 
-    /// The higher, the sooner to try a move: the hint, winning captures, quiet moves, then losing captures.
-    pub(super) fn rank(&self, board: &Board, recent: [Step; 2], hint: Option<Hint>, mv: Move) -> i32 {
+    /// The higher, the sooner to try a move: the TT move, winning captures, quiet moves, then losing captures.
+    pub(super) fn score(&self, board: &Board, prior: [PieceTo; 2], tt_move: Option<TtMove>, mv: Move) -> i32 {
         let noise = 16 * board.gain(mv) - board.variant.value(board.mover(mv));
-        if hint == Some(Hint::of(mv)) {
+        if tt_move == Some(TtMove::of(mv)) {
             2_000_000 + noise
         } else if board.is_quiet(mv) {
-            self.get(board, recent, mv)
+            self.get(board, prior, mv)
         } else {
-            noise + if board.exchange_yields(mv, -40) { 1_000_000 } else { LOSING_CAPTURE }
+            noise + if board.see_at_least(mv, -40) { 1_000_000 } else { LOSING_CAPTURE }
         }
     }
 }
 
 const LOSING_CAPTURE: i32 = -1_000_000;
 
-pub(super) fn is_losing_capture(rank: i32) -> bool {
-    rank < LOSING_CAPTURE / 2
+pub(super) fn is_losing_capture(score: i32) -> bool {
+    score < LOSING_CAPTURE / 2
 }
 
 impl Board {
@@ -101,7 +108,7 @@ impl Board {
     }
 
     /// Whether a move nets at least `threshold` once both sides have recaptured as far as pays.
-    pub(super) fn exchange_yields(&self, mv: Move, threshold: i32) -> bool {
+    pub(super) fn see_at_least(&self, mv: Move, threshold: i32) -> bool {
         let price = |piece: Piece| if piece.kind() == KING { 10_000 } else { self.variant.value(piece) };
         let surplus = self.gain(mv) - threshold;
         // From here on, `balance` is the surplus of whoever moved last, should that man be taken.

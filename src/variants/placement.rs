@@ -1,7 +1,7 @@
-//! What a man is worth on each cell, wherever the others stand.
+//! Piece-square tables: what a man is worth on each cell, wherever the others stand.
 
-use super::board::{KING, PAWN};
-use super::rules::{Layout, Rules, Shape};
+use crate::chess::Color;
+use crate::family::{Cell, KINDS, KING, Layout, PAWN, Piece, Rules, Shape, Variant, slot};
 use std::ops::{AddAssign, Sub};
 
 /// A score for a full board and one for an empty one.
@@ -23,8 +23,28 @@ impl Sub for Worth {
     }
 }
 
+/// The worths of one game, by piece and cell.
+pub(crate) struct Placement(Vec<Worth>);
+
+impl Placement {
+    pub(crate) fn new(variant: &Variant) -> Self {
+        let (rules, mut worths) = (&variant.rules, vec![Worth::default(); 2 * KINDS * 256]);
+        for (color, kind) in (0..rules.men.len() as u8).flat_map(|kind| Color::BOTH.map(|color| (color, kind))) {
+            for cell in 0..rules.shape.files * rules.shape.ranks {
+                worths[slot(Piece::new(color, kind), cell)] = worth(rules, kind, variant.place(cell, color));
+            }
+        }
+        Self(worths)
+    }
+
+    #[inline]
+    pub(super) fn worth(&self, piece: Piece, cell: Cell) -> Worth {
+        self.0[slot(piece, cell)]
+    }
+}
+
 /// The worth of one of White's men.
-pub(super) fn worth(rules: &Rules, kind: u8, place: (u8, u8)) -> Worth {
+fn worth(rules: &Rules, kind: u8, place: (u8, u8)) -> Worth {
     let man = rules.men[usize::from(kind)];
     let mut worth = Worth(man.value, man.value);
     worth += match rules.shape.layout {

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -54,6 +54,15 @@ impl Process {
             answer.push(self.lines.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("no {last} after {answer:?}")));
         }
         answer
+    }
+
+    /// Fails if the program ends or hangs first.
+    pub fn wait_until(&mut self, has_happened: impl Fn() -> bool) {
+        let started = Instant::now();
+        while !has_happened() {
+            assert!(self.child.try_wait().unwrap().is_none() && started.elapsed() < PATIENCE);
+            std::thread::sleep(Duration::from_millis(5));
+        }
     }
 
     /// The one `info string` that these lines get.

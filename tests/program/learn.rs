@@ -13,9 +13,7 @@ fn a_killed_run_resumes_with_its_games_and_yields_a_network() {
     let mut first = learn(&folder, &[]);
     first.ask("", "Playing generation 1");
     assert!(run(&["learn", "--dir", text(&folder)], "").1.contains("another `learn` is using this folder"));
-    while fs::metadata(&games).map_or(0, |file| file.len()) < 20_000 {
-        std::thread::yield_now();
-    }
+    first.wait_until(|| fs::metadata(&games).is_ok_and(|file| file.len() >= 20_000));
     drop(first);
     let kept = fs::read(&games).unwrap();
 

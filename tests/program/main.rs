@@ -4,4 +4,5 @@ mod harness;
 mod learn;
 mod play;
 mod protocol;
+mod released_api;
 mod suites;

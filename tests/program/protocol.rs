@@ -126,8 +126,8 @@ fn every_game_searches_under_every_limit() {
 #[test]
 fn options_say_where_they_do_not_apply() {
     let mut engine = Process::start(&[]);
-    let switch = "setoption name Threads value 2\nsetoption name UCI_Variant value xiangqi";
-    assert_eq!(engine.complaint(switch), "these options do not apply to xiangqi: Threads");
+    let switch = "setoption name Threads value 2\nsetoption name UCI_ShowWDL value true\nsetoption name UCI_Variant value xiangqi";
+    assert_eq!(engine.complaint(switch), "these options do not apply to xiangqi: UCI_ShowWDL");
     assert_eq!(engine.complaint("setoption name OwnBook value true"), "OwnBook does not apply to xiangqi");
     assert_eq!(
         engine.best_move("setoption name RankBase value 0\nposition startpos moves h2e2\ngo depth 1 searchmoves h9g7"),
@@ -137,12 +137,15 @@ fn options_say_where_they_do_not_apply() {
 
 #[test]
 fn every_cpu_path_gives_the_same_bench_count() {
-    let count = |cpu| {
-        let output =
-            String::from_utf8(command(&["bench", "7"]).env("SCACCHIA_CPU", cpu).output().unwrap().stdout).unwrap();
-        output.lines().last().unwrap().split(' ').next().unwrap().parse::<u64>().unwrap()
+    let bench = |cpu| {
+        let output = command(&["bench", "7"]).env("SCACCHIA_CPU", cpu).output().unwrap().stdout;
+        let words: Vec<String> = String::from_utf8(output).unwrap().split_whitespace().map(String::from).collect();
+        (words[2].clone(), words[3].parse::<u64>().unwrap())
     };
-    assert_eq!(count("portable"), count("best"));
+    let (portable, best) = (bench("portable"), bench("best"));
+    assert_eq!((portable.0.as_str(), portable.1), ("portable", best.1));
+    #[cfg(target_arch = "x86_64")]
+    assert_eq!(best.0 != "portable", is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2"));
 }
 
 #[test]
@@ -213,7 +216,8 @@ proptest! {
         input.extend(format!("\nstop\nsetoption name UCI_Variant value chess\n{MATE_IN_ONE}\ngo depth 3\n").bytes());
         let commands = ["uci", "isready", "ucinewgame", "setoption", "position", "go", "stop", "ponderhit", "d", "eval"];
         let command_of = |line: &[u8]| {
-            let line = line.iter().filter(|&&byte| byte != 0x1A && byte != 0).map(|&byte| char::from(byte.to_ascii_lowercase())).collect::<String>();
+            let line = String::from_utf8_lossy(line).to_ascii_lowercase();
+            let line = line.trim_matches(char::is_control);
             line.split_whitespace().find_map(|word| commands.into_iter().find(|&command| command == word))
         };
         let searches = input.split(|&byte| byte == b'\n').filter(|line| command_of(line) == Some("go")).count();

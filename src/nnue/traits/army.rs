@@ -14,7 +14,7 @@ impl<'a> Board<'a> {
     /// `castling` has the rooks that may still castle.
     #[inline(always)]
     pub(crate) fn survey(roles: &'a [Bitboard; 6], colors: &[Bitboard; 2], castling: Bitboard) -> Self {
-        let armies = [Army::muster(Color::White, roles, colors), Army::muster(Color::Black, roles, colors)];
+        let armies = [Army::of(Color::White, roles, colors), Army::of(Color::Black, roles, colors)];
         Self { roles, occupied: colors[0] | colors[1], castling, armies }
     }
 
@@ -94,7 +94,7 @@ pub(super) struct Army {
 
 impl Army {
     #[inline(always)]
-    fn muster(color: Color, roles: &[Bitboard; 6], colors: &[Bitboard; 2]) -> Self {
+    fn of(color: Color, roles: &[Bitboard; 6], colors: &[Bitboard; 2]) -> Self {
         let (all, occupied) = (colors[color], colors[0] | colors[1]);
         let mut men = *roles;
         men.iter_mut().for_each(|men| *men &= all);
@@ -144,7 +144,7 @@ impl Army {
     }
 
     #[inline(always)]
-    pub(super) fn officers(&self) -> Bitboard {
+    pub(super) fn non_pawn_pieces(&self) -> Bitboard {
         self.all ^ self.men[Pawn] ^ self.men[King]
     }
 

@@ -17,20 +17,20 @@ use crate::chess::Color;
 use arrayvec::ArrayVec;
 use digits::Trait;
 
-pub(crate) const TRAIT_ROWS: usize = Look::Motifs.rows();
+pub(crate) const TRAIT_ROWS: usize = TraitSet::Motifs.rows();
 
 /// The rows that a position chooses, as White sees it. Black sees the other row of each pair.
 pub(crate) type Traits = ArrayVec<u16, 94>;
 
 /// How closely a network looks at a position. Each look adds to the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Look {
+pub(crate) enum TraitSet {
     Men,
     Sides,
     Motifs,
 }
 
-impl Look {
+impl TraitSet {
     pub(crate) const ALL: [Self; 3] = [Self::Men, Self::Sides, Self::Motifs];
 
     /// How many rows of weights it needs. Each value of each trait has one for the viewer's side, and then one for the

@@ -95,7 +95,7 @@ fn plight(board: &Board, us: &Army, them: &Army, square: Square) -> Trait {
         .level(role, 4)
         .has(outnumbered | them.harries[role], square)
         .count(sight & !us.all & us.holds(them) & !them.harries[role], 2)
-        .graded(sight & them.officers(), !them.once | them.men[Rook] | them.men[Queen])
+        .graded(sight & them.non_pawn_pieces(), !them.once | them.men[Rook] | them.men[Queen])
         .has(them.checks_on(us), square)
         .graded(dependents, !us.men[Pawn])
         .level(half_rank(us, square), 3)
@@ -178,7 +178,7 @@ fn list_checks(board: &Board, us: &Army, them: &Army, rows: &mut Traits) {
             .has(us.twice, square)
             .has(them.all, square)
             .count(them.reach[King] & !them.all & !us.once & !sight, 2)
-            .any(sight & them.officers() & (!them.once | them.men[Queen]));
+            .any(sight & them.non_pawn_pieces() & (!them.once | them.men[Queen]));
         note(rows, CHECKS, us.color, check);
     }
 }

@@ -46,14 +46,14 @@ fn dangers(us: &Army, them: &Army) -> Trait {
     let (for_minors, for_rooks) = (outnumbered | them.harries[Knight], outnumbered | them.harries[Rook]);
     let (diagonal, orthogonal) = (them.men[Bishop] | them.men[Queen], them.men[Rook] | them.men[Queen]);
     let (_, shields) = attacks::checkers_and_shields(us.king, diagonal, orthogonal, us.all | them.all);
-    let pinned = shields & us.officers();
+    let pinned = shields & us.non_pawn_pieces();
     Trait::BLANK
         .any(us.men[Queen] & (outnumbered | them.harries[Queen]))
         .count(us.men[Rook] & for_rooks, 2)
         .count(us.minors() & for_minors, 2)
         .count(us.men[Pawn] & outnumbered, 2)
         .level(usize::from((shields & us.all).any()) + usize::from(pinned.any()) + (pinned & for_rooks).count(), 3)
-        .any(shields & them.officers())
+        .any(shields & them.non_pawn_pieces())
 }
 
 /// The safe checks that they have, and our king's ways out.
@@ -93,7 +93,7 @@ fn prospects(us: &Army, them: &Army) -> Trait {
     let pushes = (steps | (steps & Bitboard::rank(us.color, 2)).shifted(forward) & !occupied) & !Bitboard::END_RANKS;
     let safe_pushes = pushes & !them.reach[Pawn] & (us.once | !them.once);
 
-    let loose = them.officers() & !them.once;
+    let loose = them.non_pawn_pieces() & !them.once;
     let leaps = us.reach[Knight] & safe;
     let (at_king, at_queen) = (leaps & attacks::knight(them.king), leaps & attacks::knights(them.men[Queen]));
     let at_others = leaps & attacks::knights((them.men[Rook] | loose) & !them.men[Queen]);
@@ -162,7 +162,7 @@ fn pawn_play(us: &Army, them: &Army, passers: Bitboard) -> Trait {
         within_reach = within_reach.grown();
     }
     let pushes = us.men[Pawn].shifted(us.color.forward()) & !(us.all | them.all) & (!them.once | us.reach[Pawn]);
-    Trait::BLANK.level(steps, 4).count(pushes, 4).count(them.officers(), 3).count(passers, 2)
+    Trait::BLANK.level(steps, 4).count(pushes, 4).count(them.non_pawn_pieces(), 3).count(passers, 2)
 }
 
 #[inline(always)]
@@ -183,10 +183,10 @@ fn material(us: &Army, them: &Army) -> Trait {
 fn burdens(us: &Army, them: &Army) -> Trait {
     let dependent = (us.all ^ us.men[King]) & them.once & !us.twice;
     Trait::BLANK
-        .count(us.officers() & !us.once, 2)
+        .count(us.non_pawn_pieces() & !us.once, 2)
         .count(dependent & us.reach[Queen], 2)
         .any(dependent & us.reach[King])
         .any(dependent & us.reach[Rook])
         .any(dependent & (us.reach[Knight] | us.reach[Bishop]))
-        .count(us.officers() & them.once, 2)
+        .count(us.non_pawn_pieces() & them.once, 2)
 }

@@ -1,0 +1,20 @@
+//! Random start positions of Chess960.
+
+use super::Position;
+use crate::random::Random;
+
+/// A start position of double Chess960.
+pub(crate) fn shuffled_start(random: &mut Random) -> Position {
+    Position::from_back_ranks(&back_rank(random), &back_rank(random)).expect("both back ranks are valid")
+}
+
+fn back_rank(random: &mut Random) -> String {
+    let mut men = *b"RNBQKBNR";
+    loop {
+        random.shuffle(&mut men);
+        let bishop_files: usize = (0..8).filter(|&file| men[file] == b'B').sum();
+        if bishop_files % 2 == 1 && men.iter().filter(|man| b"RK".contains(man)).eq(b"RKR") {
+            return men.map(char::from).iter().collect();
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! What an engine holds, and how it is set up.
+
+use crate::files::FileError;
+use crate::memory::OutOfMemory;
+use crate::nnue::Network;
+use crate::oracle::Tablebases;
+use crate::random::Random;
+use crate::runtime::{ThreadPool, TranspositionTable};
+use crate::search::{self, EvalNoise};
+use crate::variants;
+use std::path::Path;
+use std::sync::Arc;
+
+pub(crate) const DEFAULT_HASH_MB: usize = 16;
+const MOST_THREADS: usize = 1024;
+
+/// Why an engine could not take a setting. It displays the cause, and the engine is as it was.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct EngineError(String);
+
+impl From<OutOfMemory> for EngineError {
+    fn from(cause: OutOfMemory) -> Self {
+        Self(cause.to_string())
+    }
+}
+
+impl From<FileError> for EngineError {
+    fn from(cause: FileError) -> Self {
+        Self(cause.to_string())
+    }
+}
+
+/// What [`Engine::load_tablebases`] found.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct TablebaseSummary {
+    /// How many tables were loaded.
+    pub files: usize,
+    /// The most men that one of them has.
+    pub most_men: usize,
+    /// The folders and tables that had to be skipped.
+    pub problems: Vec<EngineError>,
+}
+
+/// What one thread keeps from one search to the next.
+pub(super) struct ThreadData {
+    pub(super) chess: search::ThreadData,
+    /// Made when another game is first searched.
+    pub(super) variant: Option<variants::ThreadData>,
+}
+
+impl ThreadData {
+    fn new(network: &Arc<Network>) -> Result<Self, OutOfMemory> {
+        Ok(Self { chess: search::ThreadData::new(network.clone())?, variant: None })
+    }
+}
+
+/// A chess engine. It remembers what it learned in one search for the next.
+///
+/// ```
+/// use scacchia::{Engine, Game, Limits};
+///
+/// let game = Game::new("6k1/5ppp/8/8/8/8/8/R3K3 w Q - 0 1".parse()?);
+/// let mut engine = Engine::new();
+/// engine.set_hash(64)?;
+/// engine.set_threads(2)?;
+/// let analysis = engine.search(&game, Limits::default().depth(6));
+/// assert_eq!(analysis.best_move().unwrap().to_string(), "a1a8");
+/// assert_eq!(analysis.mate(), Some(1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Engine {
+    pub(super) network: Arc<Network>,
+    pub(super) tablebases: Option<Arc<Tablebases>>,
+    pub(super) probe_limit: usize,
+    pub(super) noise: Option<EvalNoise>,
+    pub(super) elo: Option<i32>,
+    /// Varies weakened play from game to game.
+    pub(super) seed: u64,
+    pub(super) table: TranspositionTable,
+    megabytes: usize,
+    pub(super) threads: ThreadPool<ThreadData>,
+}
+
+impl Engine {
+    /// An engine with the built-in network, one thread and a transposition table of 16 MB.
+    pub fn new() -> Self {
+        Self::with(Network::embedded(), DEFAULT_HASH_MB)
+    }
+
+    pub(crate) fn with(network: Arc<Network>, megabytes: usize) -> Self {
+        Self {
+            table: TranspositionTable::new(megabytes).unwrap_or_else(|error| error.abort()),
+            megabytes,
+            threads: ThreadPool::new(ThreadData::new(&network).unwrap_or_else(|error| error.abort())),
+            network,
+            tablebases: None,
+            probe_limit: 7,
+            noise: None,
+            elo: None,
+            seed: Random::unpredictable().next(),
+        }
+    }
+
+    /// Forgets all earlier searches. With one thread, the same searches then give the same results.
+    pub fn new_game(&mut self) {
+        let (table, threads) = (&self.table, self.threads.len());
+        self.threads.for_each(|number, data| {
+            table.clear_part(number, threads);
+            data.chess.clear();
+            data.variant.iter_mut().for_each(variants::ThreadData::clear);
+        });
+        self.seed = Random::new(self.seed).next();
+    }
+
+    /// Resizes the transposition table, and empties it.
+    ///
+    /// # Errors
+    /// If the system refuses the memory.
+    pub fn set_hash(&mut self, megabytes: usize) -> Result<(), EngineError> {
+        // The old table goes first, since there may not be room for both.
+        self.table = TranspositionTable::new(0)?;
+        match TranspositionTable::new(megabytes) {
+            Ok(table) => (self.table, self.megabytes) = (table, megabytes),
+            Err(refusal) => {
+                self.table = TranspositionTable::new(self.megabytes)?;
+                return Err(refusal.into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Searches on this many threads, from 1 to 1024. The caller's is one of them.
+    ///
+    /// # Errors
+    /// If the system refuses a thread or its memory.
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), EngineError> {
+        let resized = self.threads.resize(threads.clamp(1, MOST_THREADS), || Ok(ThreadData::new(&self.network)?));
+        resized.map_err(|cause| EngineError(cause.to_string()))
+    }
+
+    /// Evaluates with a network from `scacchia learn`, or with the built-in one again.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or is no sound network.
+    pub fn load_network(&mut self, path: Option<&Path>) -> Result<(), EngineError> {
+        self.network = path.map(Network::load).transpose()?.map_or_else(Network::embedded, Arc::new);
+        self.new_game();
+        Ok(())
+    }
+
+    pub(crate) fn network(&self) -> &Arc<Network> {
+        &self.network
+    }
+
+    /// Uses the Syzygy tables in these folders, in place of any others. The folders are separated as in `PATH`.
+    ///
+    /// ```
+    /// let found = scacchia::Engine::new().load_tablebases("no/such/folder");
+    /// assert_eq!((found.files, found.problems.len()), (0, 1));
+    /// ```
+    pub fn load_tablebases(&mut self, folders: &str) -> TablebaseSummary {
+        let (tablebases, problems) = Tablebases::open(folders);
+        let (files, most_men) = (tablebases.file_count, tablebases.most_men());
+        self.tablebases = (files > 0).then(|| Arc::new(tablebases));
+        TablebaseSummary { files, most_men, problems: problems.into_iter().map(EngineError::from).collect() }
+    }
+
+    /// Probes tablebases only with at most this many men.
+    pub fn set_probe_limit(&mut self, men: usize) {
+        self.probe_limit = men;
+    }
+
+    /// Plays at a rating from 600 to 2800, or at full strength.
+    ///
+    /// ```
+    /// use scacchia::{Engine, Game, Limits};
+    ///
+    /// let mut engine = Engine::new();
+    /// engine.set_elo(Some(1200));
+    /// assert!(engine.search(&Game::default(), Limits::default().nodes(1_000_000)).nodes() < 10_000);
+    /// ```
+    pub fn set_elo(&mut self, elo: Option<i32>) {
+        if std::mem::replace(&mut self.elo, elo) != elo {
+            self.new_game();
+        }
+    }
+
+    /// Sets errors to play with. The table must forget the evaluations made with others.
+    pub(crate) fn set_noise(&mut self, noise: Option<EvalNoise>) {
+        self.noise = noise;
+        self.table.clear_part(0, 1);
+    }
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,140 @@
+//! What whole searches must get right.
+
+use super::*;
+use crate::chess::epd::{self, Record};
+use crate::chess::tests::shared;
+use crate::chess::{Color, Ending, Game};
+use crate::runtime::Limits;
+use crate::runtime::score::MAX_PLY;
+
+fn game(fen: &str) -> Game {
+    Game::new(fen.parse().unwrap())
+}
+
+/// Plays to the end, White's engine first.
+fn play_out(mut game: Game, mut engines: [(Engine, u64); 2]) -> Ending {
+    loop {
+        if let Some(ending) = game.ending() {
+            return ending;
+        }
+        let (engine, nodes) = &mut engines[game.position().side()];
+        game.push(engine.search(&game, Limits::default().nodes(*nodes)).best_move().unwrap());
+    }
+}
+
+fn with_tablebases(folders: &[&str]) -> Engine {
+    let folders = std::env::join_paths(folders.iter().map(|folder| shared(folder))).unwrap();
+    let mut engine = Engine::new();
+    assert!(engine.load_tablebases(folders.to_str().unwrap()).problems.is_empty());
+    engine
+}
+
+#[test]
+fn the_elementary_mates_come_inside_fifty_moves() {
+    for men in ["Q6K", "R6K", "B2B3K", "BN5K"] {
+        let ending = play_out(
+            game(&format!("8/8/8/5k2/8/8/8/{men} w - -")),
+            [(Engine::new(), 150_000), (Engine::new(), 30_000)],
+        );
+        assert_eq!(ending, Ending::win(Color::White, "checkmate"), "{men}");
+    }
+}
+
+#[test]
+fn a_mate_search_finds_the_shortest_through_zugzwang() {
+    for (fen, asked, shortest) in [
+        ("kbK5/pp6/1P6/8/8/8/8/R7 w - -", 6, 2),
+        ("8/5P1k/5K2/8/8/8/8/8 w - -", 9, 2),
+        ("7k/8/6KP/8/8/8/8/2B5 w - -", 3, 3),
+    ] {
+        let (mut game, limits) = (game(fen), Limits { mate: Some(asked), ..Limits::default() });
+        let analysis = Engine::new().search(&game, limits);
+        assert_eq!((analysis.mate(), analysis.line().len()), (Some(shortest), 2 * shortest as usize - 1), "{fen}");
+        analysis.line().iter().for_each(|&mv| game.play(mv).unwrap());
+        assert!(game.position().is_checkmate());
+    }
+}
+
+#[test]
+fn a_remembered_mate_is_not_announced_past_the_fifty_move_rule() {
+    let mut engine = Engine::new();
+    let mut mate = |clock| {
+        engine
+            .search(&game(&format!("8/8/8/1k6/8/2K5/8/7R w - - {clock} 90")), Limits::default().nodes(1_500_000))
+            .mate()
+    };
+    assert!(mate(0).is_some_and(|moves| moves > 6));
+    assert_eq!(mate(88), None);
+}
+
+/// The tests check arithmetic for overflow, and margins grow with depth.
+#[test]
+fn a_locked_position_is_searched_to_the_greatest_depth() {
+    let locked = game("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 96 100");
+    let analysis = Engine::new().search(&locked, Limits::default());
+    assert_eq!((analysis.depth(), analysis.centipawns()), (MAX_PLY as u32, Some(0)));
+}
+
+#[test]
+fn a_mate_search_ends_when_there_is_none() {
+    let analysis = Engine::new().search(&Game::default(), Limits::default().mate(2));
+    assert_eq!((analysis.mate(), analysis.best_move().is_some()), (None, true));
+}
+
+#[test]
+fn weakened_play_varies_and_loses_to_stronger() {
+    let rated = |elo| {
+        let mut engine = Engine::new();
+        engine.set_elo(Some(elo));
+        (engine, 1_000_000)
+    };
+    let (mut engine, _) = rated(1200);
+    let first_move = |_| {
+        engine.new_game();
+        engine.search(&Game::default(), Limits::default()).best_move()
+    };
+    assert!((0..30).map(first_move).collect::<std::collections::HashSet<_>>().len() > 2);
+    assert_eq!(play_out(Game::default(), [rated(600), rated(2800)]).winner, Some(Color::Black));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_classic_positions_are_answered_rightly() {
+    for (_, line) in epd::lines(&std::fs::read_to_string(shared("games/classics.epd")).unwrap()) {
+        let record = Record::parse(line);
+        let game = game(&record.fen);
+        let analysis = Engine::new().search(&game, Limits::default().nodes(1_000_000));
+        let names = |opcode| {
+            record
+                .operand(opcode)
+                .map(|moves| moves.split(' ').any(|text| game.position().parse_move(text).ok() == analysis.best_move()))
+        };
+        assert!(names("bm") != Some(false) && names("am") != Some(true), "{line}: {analysis:?}");
+        let lead = analysis.centipawns().or(analysis.mate().map(|moves| 1000 * moves)).unwrap();
+        match record.operand("c0") {
+            Some("win") => assert!(lead > 100, "{line}: {lead}"),
+            Some("draw") => assert!(lead.abs() < 40, "{line}: {lead}"),
+            _ => {}
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn tablebases_convert_with_almost_no_search() {
+    for fen in ["8/8/8/5k2/8/8/8/BN5K w - -", "8/8/3r4/5k2/8/8/8/Q6K w - - 20 60", "8/8/4k3/8/8/3K4/4P3/8 w - -"] {
+        let engines = [(with_tablebases(&["data/syzygy"]), 50), (with_tablebases(&["data/syzygy"]), 5000)];
+        assert_eq!(play_out(game(fen), engines).winner, Some(Color::White), "{fen}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn tablebases_heed_the_clock_and_work_without_distances() {
+    let mut engine = with_tablebases(&["data/syzygy", "data/syzygy/5-man-wdl-only"]);
+    let mut lead = |fen| engine.search(&game(fen), Limits::default().depth(6)).centipawns().unwrap();
+    assert!(lead("8/8/8/5k2/8/8/8/BN5K w - - 0 1") > 10_000);
+    assert_eq!(lead("8/8/8/5k2/8/8/8/BN5K w - - 70 90"), 0);
+    assert_eq!(lead("8/8/3n4/5k2/8/8/8/BN5K w - - 0 1"), 0);
+    assert!(lead("n7/8/8/5k2/8/8/8/N5KB w - - 0 1") > 10_000);
+}

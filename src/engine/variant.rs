@@ -1,0 +1,32 @@
+//! Searching the other games.
+
+use super::analysis::Scale;
+use super::searchable::Searchable;
+use super::state::Engine;
+use crate::family::{Game, Move};
+use crate::runtime::score::Score;
+use crate::runtime::{Job, Observer, Report, Search};
+use crate::variants::{self, Placement};
+
+/// A node of these games can take far longer than one of chess.
+const CHECK_INTERVAL: u64 = 128;
+
+impl Searchable for Game {
+    fn run(&self, engine: &mut Engine, search: Search<Move>, observer: Observer<Move>) -> Report<Move> {
+        let root_moves = search.root_moves(self.legal_moves());
+        if root_moves.is_empty() {
+            return Report::immediate(variants::score_without_moves(&self.board, 0), root_moves);
+        }
+        let mut job = Job::new(search, root_moves, &engine.table);
+        job.check_interval = CHECK_INTERVAL;
+        engine.threads.search(&job, true, observer, |data, thread| variants::search(self, &mut data.variant, thread))
+    }
+
+    fn static_eval(&self, _: &Engine) -> Score {
+        self.board.evaluate(&Placement::new(self.variant()))
+    }
+
+    fn scale(&self, _: &Engine) -> Scale {
+        Scale { model: None }
+    }
+}

@@ -1,0 +1,139 @@
+use super::catalogue::{CHESS, GAMES};
+use super::*;
+use crate::chess::tests::{random_game, seeded};
+use crate::chess::{Color, Ending};
+use crate::engine::{Engine, Searchable};
+use crate::runtime::{Limits, Report, Search, score};
+use once_cell::sync::Lazy;
+use proptest::prelude::*;
+
+fn game(name: &str, fen: &str) -> Game {
+    Game::from_fen(Variant::named(name).unwrap(), fen, 1).unwrap().0
+}
+
+fn after(name: &str, fen: &str, moves: &str) -> Game {
+    let mut game = game(name, fen);
+    for text in moves.split_whitespace() {
+        assert_eq!(game.ending(), None, "{fen} before {text}");
+        game.push(game.find_move(text, 1).unwrap_or_else(|| panic!("{text} in {}", game.fen())));
+    }
+    game
+}
+
+fn best(game: &Game, engine: &mut Engine, nodes: u64) -> Report<Move> {
+    game.run(engine, Search::new(Limits::default().nodes(nodes)), None)
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn chess_as_data_agrees_with_the_bitboards(half_seed: u32) {
+        static DESCRIBED: Lazy<Variant> = Lazy::new(|| Variant::new(CHESS));
+        let mut game = Game::from_fen(&DESCRIBED, CHESS.start, 1).unwrap().0;
+        for (position, mv) in random_game(u64::from(half_seed) * 2) {
+            let mut ours: Vec<String> = game.legal_moves().into_iter().map(|mv| game.coordinates(mv, 1)).collect();
+            let mut theirs: Vec<String> = position.moves().iter().map(ToString::to_string).collect();
+            ours.sort();
+            theirs.sort();
+            prop_assert_eq!((game.fen(), ours), (position.to_string(), theirs));
+            game.push(game.find_move(&mv.to_string(), 1).unwrap());
+        }
+    }
+}
+
+#[test]
+fn every_game_plays_itself_to_a_legal_end() {
+    let mut engine = Engine::new();
+    for (rules, round) in GAMES.iter().flat_map(|rules| (0..20).map(move |round| (rules, round))) {
+        let mut game = game(rules.name, rules.start);
+        while game.ending().is_none() {
+            let mv = best(&game, &mut engine, 100 + 10 * round).best_move().unwrap();
+            assert!(game.legal_moves().contains(&mv));
+            game.push(mv);
+            let (parsed, notes) = Game::from_fen(game.variant(), &game.fen(), 1).unwrap();
+            assert_eq!((parsed.board.key(), notes), (game.board.key(), Vec::new()), "{}", game.fen());
+        }
+    }
+}
+
+#[test]
+fn each_game_ends_by_its_own_rules() {
+    let (white, black) = (Some(Color::White), Some(Color::Black));
+    for (name, fen, moves, winner, cause) in [
+        ("oldenglish", "7k/8/6K1/8/8/8/8/5Q2 w", "f1f7", black, "being stalemated"),
+        ("oldenglish", "7k/8/8/8/8/8/r7/K7 w", "a1a2", None, "bare kings"),
+        ("rutland", "k13/14/1K12/14/14/14/14/14/14/2Q11 w", "c1c9", black, "being stalemated"),
+        ("rutland", "k13/14/1K12/14/14/14/14/14/14/3D10 w", "d1d10", white, "checkmate"),
+        ("ludus", "7k/8/6K1/8/8/8/8/5Q2 w", "f1f7", None, "stalemate"),
+        ("kingsleap", "3rkr2/3p1p2/8/8/8/8/8/K2Q4 w k", "d1e1", white, "checkmate"),
+        ("carrera", "k9/10/1K8/10/10/10/10/5C4 w", "f1f8", white, "checkmate"),
+        ("capablanca", "k9/10/1K8/10/10/10/10/6A3 w - - 99 90", "g1h3", None, "too many moves without progress"),
+        (
+            "centurion",
+            "k9/10/1K8/10/1C8/10/10/10/10/10 w",
+            "b6c7 a10b10 c7b6 b10a10 b6c7 a10b10 c7b6 b10a10",
+            None,
+            "repetition",
+        ),
+        ("round", "k7/8/8/8/8/1R6/2R5/4K3 w", "c2a2", white, "checkmate"),
+        ("monster", "k7/8/2P5/8/4K3/8/8/8 w", "e4d4 d4c5", None, "stalemate"),
+        ("monster", "k7/8/8/8/3K4/8/8/8 w", "d4c5 c5b6", white, "checkmate"),
+        ("monster", "k7/8/8/8/8/8/8/7K w - - 148 90", "h1h2 h2h3", None, "too many moves without progress"),
+        ("xiangqi", "3k5/9/R8/9/9/9/9/9/9/4K4 w", "a8a9", white, "stalemate"),
+        ("xiangqi", "3k5/R8/9/9/9/9/9/9/9/1R2K4 w", "b1b10", white, "checkmate"),
+        ("xiangqi", "3k5/9/9/9/9/9/P8/9/9/4K4 r - - 99 90", "a4a5", None, "too many moves without progress"),
+    ] {
+        assert_eq!(after(name, fen, moves).ending(), Some(Ending { winner, cause }), "{name} {fen}");
+    }
+}
+
+#[test]
+fn xiangqi_punishes_perpetual_check_and_chase() {
+    for (fen, cycle, ending) in [
+        (
+            "4k4/R8/9/9/9/9/9/9/9/3K5",
+            "a9a10 e10e9 a10a9 e9e10 ",
+            Ending::win(Color::Black, "the opponent's perpetual check"),
+        ),
+        (
+            "4k4/9/1c7/9/9/9/9/9/R8/3K5",
+            "a2b2 b8a8 b2a2 a8b8 ",
+            Ending::win(Color::Black, "the opponent's perpetual chase"),
+        ),
+        ("4k4/9/1c6r/9/9/9/9/9/R8/3K5", "a2b2 b8a8 b2a2 a8b8 ", Ending::draw("repetition")),
+    ] {
+        assert_eq!(after("xiangqi", fen, &cycle.repeat(2)).ending(), Some(ending), "{fen}");
+    }
+}
+
+#[test]
+fn a_knight_tours_the_round_board() {
+    let tour: Vec<&str> =
+        "a7 c8 h8 f7 h6 f5 h4 f3 h2 f1 a1 c2 a3 c4 a5 c6 d8 g8 e7 g6 e5 g4 e3 g2 e1 b1 d2 b3 d4 b5 d6 b7 \
+        f8 e6 g5 e4 g3 e2 g1 d1 b2 d3 b4 d5 b6 d7 b8 e8 g7 a8 c7 a6 c5 a4 c3 a2 c1 h1 f2 h3 f4 h5 f6 h7"
+            .split_whitespace()
+            .collect();
+    let round = Variant::named("round").unwrap();
+    let cells: Vec<u8> =
+        tour.iter().map(|name| (0..64).find(|&cell| round.cell_name(cell, 1) == *name).unwrap()).collect();
+    assert_eq!(cells.iter().collect::<std::collections::HashSet<_>>().len(), 64);
+    for leap in cells.windows(2) {
+        assert!(
+            round.rays(round.piece('N').unwrap(), leap[0]).iter().any(|ray| ray.cells[..] == leap[1..]),
+            "{leap:?}"
+        );
+    }
+}
+
+#[test]
+fn the_search_plays_by_each_games_rules() {
+    for (name, fen, mate) in [
+        ("xiangqi", "3k5/9/R8/9/9/9/9/9/9/4K4 w", 1),
+        ("monster", "k7/8/8/8/3K4/8/8/8 w", 1),
+        ("capablanca", "k9/10/2K7/10/10/10/10/9R w", 2),
+    ] {
+        let report = best(&game(name, fen), &mut Engine::new(), 20_000);
+        assert_eq!(score::moves_to_mate(report.score()), Some(mate), "{name}");
+    }
+}

@@ -1,0 +1,185 @@
+//! The accumulators: the first layer's sums, for each side and each ply of a line. Updates are lazy: a move is only
+//! noted, and applied when a position is evaluated.
+
+use super::features::{self, Perspective};
+use super::network::Network;
+use crate::chess::{Bitboard, Color, Move, Piece, Position, Role, Square};
+use crate::cpu::{Block, Cpu, featured};
+use bytemuck::Zeroable;
+
+/// One more than the longest line.
+const LEVELS: usize = 256;
+
+/// What one move changed.
+#[derive(Clone, Copy, Default)]
+struct Level {
+    added: u16,
+    removed: u16,
+    /// A victim, or a castling rook.
+    also_removed: Option<u16>,
+    /// A castling rook.
+    also_added: Option<u16>,
+    perspectives: [Perspective; 2],
+    is_computed: [bool; 2],
+}
+
+/// The refresh cache (Finny table) has the board that each perspective last saw. After a king's move it is cheaper to
+/// correct that one's accumulator than to start anew.
+#[derive(Clone, Copy, Default)]
+struct CachedBoard([Bitboard; 12]);
+
+pub(super) struct AccumulatorStack {
+    top: u8,
+    levels: Box<[Level; LEVELS]>,
+    /// By level, side and block.
+    accumulators: Vec<Block>,
+    cached_boards: Vec<CachedBoard>,
+    cached_accumulators: Vec<Block>,
+}
+
+impl AccumulatorStack {
+    pub(super) fn new(network: &Network) -> Self {
+        let perspectives = network.king_buckets.count() * Perspective::PER_BUCKET;
+        Self {
+            top: 0,
+            levels: Box::new([Level::default(); LEVELS]),
+            accumulators: vec![Block::zeroed(); LEVELS * 2 * network.blocks],
+            cached_boards: vec![CachedBoard::default(); perspectives],
+            cached_accumulators: network.input_biases.repeat(perspectives),
+        }
+    }
+
+    /// Begins a line at `position`.
+    pub(super) fn start(&mut self, cpu: impl Cpu, network: &Network, position: &Position) {
+        self.top = 0;
+        for side in Color::BOTH {
+            self.levels[0].perspectives[side] = network.king_buckets.perspective(side, position.king(side));
+            self.refresh(cpu, network, position, side);
+        }
+    }
+
+    /// Notes a move that is about to be played in `position`.
+    #[inline(always)]
+    pub(super) fn push(&mut self, network: &Network, position: &Position, mv: Move) {
+        let (us, piece) = (position.side(), position.mover(mv));
+        let mut perspectives = self.levels[usize::from(self.top)].perspectives;
+        let mut target = mv.to();
+        let mut also_removed = position.victim(mv).map(|role| feature(Piece::new(!us, role), mv.victim_square()));
+        let mut also_added = None;
+        if piece.role() == Role::King {
+            if mv.is_castle() {
+                let (rook, (king_target, rook_target)) = (Piece::new(us, Role::Rook), mv.castling_targets());
+                (also_removed, also_added) = (Some(feature(rook, mv.to())), Some(feature(rook, rook_target)));
+                target = king_target;
+            }
+            perspectives[us] = network.king_buckets.perspective(us, target);
+        }
+        let added = feature(mv.promotion().map_or(piece, |role| Piece::new(us, role)), target);
+        self.top += 1;
+        self.levels[usize::from(self.top)] = Level {
+            added,
+            removed: feature(piece, mv.from()),
+            also_removed,
+            also_added,
+            perspectives,
+            is_computed: [false; 2],
+        };
+    }
+
+    #[inline(always)]
+    pub(super) fn pop(&mut self) {
+        self.top -= 1;
+    }
+
+    /// The mover's accumulator and the other side's, in `position`, which must be the end of the line.
+    #[inline(always)]
+    pub(super) fn current(&mut self, cpu: impl Cpu, network: &Network, position: &Position) -> [&[Block]; 2] {
+        self.update(cpu, network, position, Color::White);
+        self.update(cpu, network, position, Color::Black);
+        let us = position.side();
+        let ours = &self.accumulators[offset(network, self.top, us)..][..network.blocks];
+        [ours, &self.accumulators[offset(network, self.top, !us)..][..network.blocks]]
+    }
+
+    #[inline(always)]
+    fn update(&mut self, cpu: impl Cpu, network: &Network, position: &Position, side: Color) {
+        let perspective = self.levels[usize::from(self.top)].perspectives[side];
+        let mut known = self.top;
+        while !self.levels[usize::from(known)].is_computed[side] {
+            known -= 1;
+            if self.levels[usize::from(known)].perspectives[side] != perspective {
+                return self.refresh(cpu, network, position, side);
+            }
+        }
+        for parent in known..self.top {
+            self.advance(network, parent, side, perspective);
+        }
+    }
+
+    /// Works out the accumulator one move after `parent`, in a single pass.
+    #[inline(always)]
+    fn advance(&mut self, network: &Network, parent: u8, side: Color, perspective: Perspective) {
+        let start = offset(network, parent, side);
+        let (before, after) = self.accumulators[start..].split_at_mut(2 * network.blocks);
+        let after = &mut after[..network.blocks];
+        let level = &mut self.levels[usize::from(parent + 1)];
+        level.is_computed[side] = true;
+        let (added, removed) = (network.row(perspective.row(level.added)), network.row(perspective.row(level.removed)));
+        let moved = after.iter_mut().zip(&*before).zip(added.iter().zip(removed));
+        if let Some(victim) = level.also_removed {
+            for (((after, before), (added, removed)), victim) in moved.zip(network.row(perspective.row(victim))) {
+                *after = before.plus(added).minus(removed).minus(victim);
+            }
+            if let Some(rook) = level.also_added {
+                combine(after, network.row(perspective.row(rook)), Block::plus);
+            }
+        } else {
+            for ((after, before), (added, removed)) in moved {
+                *after = before.plus(added).minus(removed);
+            }
+        }
+    }
+
+    /// Works out the accumulator at the end of the line from the refresh cache.
+    #[inline(always)]
+    fn refresh(&mut self, cpu: impl Cpu, network: &Network, position: &Position, side: Color) {
+        featured!(cpu, {
+            let start = offset(network, self.top, side);
+            let level = &mut self.levels[usize::from(self.top)];
+            let perspective = level.perspectives[side];
+            let accumulators = &mut self.cached_accumulators[perspective.index() * network.blocks..][..network.blocks];
+            let cached = &mut self.cached_boards[perspective.index()].0;
+            for role in Role::ALL {
+                for color in Color::BOTH {
+                    let (piece, now) = (Piece::new(color, role), position.pieces(color, role));
+                    let then = std::mem::replace(&mut cached[piece], now);
+                    for square in now & !then {
+                        combine(accumulators, network.row(perspective.row(feature(piece, square))), Block::plus);
+                    }
+                    for square in then & !now {
+                        combine(accumulators, network.row(perspective.row(feature(piece, square))), Block::minus);
+                    }
+                }
+            }
+            self.accumulators[start..][..network.blocks].copy_from_slice(accumulators);
+            level.is_computed[side] = true;
+        });
+    }
+}
+
+#[inline(always)]
+fn offset(network: &Network, level: u8, side: Color) -> usize {
+    (usize::from(level) * 2 + side.index()) * network.blocks
+}
+
+#[inline(always)]
+fn feature(piece: Piece, square: Square) -> u16 {
+    features::feature(piece.index(), square)
+}
+
+#[inline(always)]
+fn combine(accumulators: &mut [Block], row: &[Block], operation: impl Fn(Block, &Block) -> Block) {
+    for (sum, weights) in accumulators.iter_mut().zip(row) {
+        *sum = operation(*sum, weights);
+    }
+}

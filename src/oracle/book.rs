@@ -1,0 +1,103 @@
+//! Polyglot opening books. They can be huge, so entries are read from the file as they are needed.
+
+use crate::chess::{Move, Position};
+use crate::files::{self, FileError, InFile};
+use crate::random::Random;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+
+const ENTRY_BYTES: u64 = 16;
+/// The format has no magic, so a book is known by its keys being in order at this many places.
+const ORDER_SAMPLES: u64 = 256;
+const MOST_ENTRIES_A_POSITION: u64 = 1024;
+
+struct BookEntry {
+    key: u64,
+    mv: u16,
+    weight: u16,
+}
+
+pub(crate) struct Book {
+    file: File,
+    entries: u64,
+}
+
+impl Book {
+    pub(crate) fn open(path: &Path) -> Result<Self, FileError> {
+        let file = files::open(path)?;
+        let bytes = file.metadata().in_file(path)?.len();
+        let book = Self { file, entries: bytes / ENTRY_BYTES };
+        let places = (0..book.entries).step_by(book.entries.div_ceil(ORDER_SAMPLES).max(1) as usize);
+        let samples: Vec<BookEntry> = places.map(|index| book.entry(index)).collect::<Result<_, _>>().in_file(path)?;
+        if samples.iter().all(|entry| entry.key == 0) || !samples.is_sorted_by_key(|entry| entry.key) {
+            return Err(FileError::new(path, "not a Polyglot book"));
+        }
+        if bytes % ENTRY_BYTES != 0 {
+            return Err(FileError::new(path, "truncated, or not a Polyglot book"));
+        }
+        Ok(book)
+    }
+
+    fn entry(&self, index: u64) -> io::Result<BookEntry> {
+        let (mut file, mut bytes) = (&self.file, [0; ENTRY_BYTES as usize]);
+        file.seek(SeekFrom::Start(index * ENTRY_BYTES))?;
+        file.read_exact(&mut bytes)?;
+        let entry = u128::from_be_bytes(bytes);
+        Ok(BookEntry { key: (entry >> 64) as u64, mv: (entry >> 48) as u16, weight: (entry >> 32) as u16 })
+    }
+
+    /// The legal book moves that have any weight.
+    fn moves(&self, position: &Position) -> Option<Vec<(Move, u16)>> {
+        let (key, mut low, mut high) = (position.polyglot_key()?, 0, self.entries);
+        while low < high {
+            let middle = low.midpoint(high);
+            if self.entry(middle).ok()?.key < key { low = middle + 1 } else { high = middle }
+        }
+        let entries = (low..low + MOST_ENTRIES_A_POSITION)
+            .map_while(|index| self.entry(index).ok().filter(|entry| entry.key == key));
+        let legal = position.moves();
+        let find = |entry: BookEntry| Some((*legal.iter().find(|&&mv| encode(mv) == entry.mv)?, entry.weight));
+        Some(entries.filter(|entry| entry.weight > 0).filter_map(find).collect())
+    }
+
+    /// A move drawn by weight, or without `random` the heaviest.
+    pub(crate) fn choose(&self, position: &Position, random: Option<&mut Random>) -> Option<Move> {
+        let moves = self.moves(position)?;
+        let Some(random) = random else { return moves.iter().rev().max_by_key(|entry| entry.1).map(|entry| entry.0) };
+        let mut roll = random.below(moves.iter().map(|entry| usize::from(entry.1)).sum());
+        let is_drawn = |entry: &&(Move, u16)| roll.checked_sub(entry.1.into()).map(|rest| roll = rest).is_none();
+        moves.iter().find(is_drawn).map(|entry| entry.0)
+    }
+}
+
+/// Polyglot too writes castling as the king taking its rook.
+fn encode(mv: Move) -> u16 {
+    (mv.promotion().map_or(0, |role| role.index()) << 12 | mv.from().index() << 6 | mv.to().index()) as u16
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_book_gives_only_legal_moves_by_weight() {
+        let (folder, start) = (tempfile::tempdir().unwrap(), Position::default());
+        // The key of the start position, from the format's description. Then e2e4, d2d4, the illegal e2e5, and g1f3.
+        let entry = |(mv, weight): (u16, u16)| {
+            [&0x463B_9618_1691_FC9C_u64.to_be_bytes()[..], &mv.to_be_bytes(), &weight.to_be_bytes(), &[0; 4]].concat()
+        };
+        let (path, bytes) =
+            (folder.path().join("book"), [(0o1434, 3), (0o1333, 1), (0o1444, 99), (0o0625, 0)].map(entry).concat());
+        std::fs::write(&path, &bytes).unwrap();
+        let (book, mut random) = (Book::open(&path).unwrap(), Random::new(1));
+        assert_eq!(book.choose(&start, None), start.parse_move("e4").ok());
+        let choices: Vec<String> =
+            (0..400).map(|_| start.san(book.choose(&start, Some(&mut random)).unwrap())).collect();
+        let count = |san| choices.iter().filter(|choice| *choice == san).count();
+        assert!(count("e4") + count("d4") == 400 && (70..130).contains(&count("d4")));
+        assert_eq!(book.choose(&start.after(start.parse_move("e4").unwrap()), Some(&mut random)), None);
+        std::fs::write(&path, &bytes[..40]).unwrap();
+        assert!(Book::open(&path).err().unwrap().to_string().ends_with("truncated, or not a Polyglot book"));
+    }
+}

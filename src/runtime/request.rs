@@ -1,0 +1,67 @@
+//! What is asked of one search.
+
+use super::control::Control;
+use super::limits::Limits;
+use std::time::{Duration, Instant};
+
+/// Tells how long a search has run. Tests supply their own.
+pub(super) type Stopwatch = Box<dyn Fn() -> Duration + Send + Sync>;
+
+/// A search with more to it than [`Limits`], for [`Engine::analyse`](crate::Engine::analyse).
+///
+/// ```
+/// use scacchia::{Engine, Game, Limits, Search};
+///
+/// let game = Game::default();
+/// let choices = [game.position().parse_move("a3")?, game.position().parse_move("e4")?];
+/// let search = Search::new(Limits::default().depth(8)).moves(choices).multi_pv(2);
+/// let analysis = Engine::new().analyse(&game, search, |_| {});
+/// assert_eq!(analysis.lines()[1].moves[0], choices[0]);
+/// # Ok::<(), scacchia::MoveError>(())
+/// ```
+pub struct Search<M> {
+    pub(crate) limits: Limits,
+    pub(crate) multi_pv: usize,
+    pub(super) control: Control,
+    pub(super) stopwatch: Option<Stopwatch>,
+    moves: Vec<M>,
+}
+
+impl<M: PartialEq> Search<M> {
+    /// A search for the best move.
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, multi_pv: 1, control: Control::new(), stopwatch: None, moves: Vec::new() }
+    }
+
+    /// Finds this many best lines, as far as there are moves.
+    #[must_use]
+    pub fn multi_pv(self, lines: usize) -> Self {
+        Self { multi_pv: lines, ..self }
+    }
+
+    /// Chooses only among these moves. If none of them is legal, it chooses among all.
+    #[must_use]
+    pub fn moves(self, moves: impl IntoIterator<Item = M>) -> Self {
+        Self { moves: moves.into_iter().collect(), ..self }
+    }
+
+    /// Lets `control` stop the search.
+    #[must_use]
+    pub fn control(self, control: &Control) -> Self {
+        Self { control: control.clone(), ..self }
+    }
+
+    /// Counts the time from `start`, and not from when the search begins.
+    #[must_use]
+    pub fn since(self, start: Instant) -> Self {
+        Self { stopwatch: Some(Box::new(move || start.elapsed())), ..self }
+    }
+
+    /// The legal moves that were asked for, or all of them if none was.
+    pub(crate) fn root_moves(&self, mut legal: Vec<M>) -> Vec<M> {
+        if legal.iter().any(|mv| self.moves.contains(mv)) {
+            legal.retain(|mv| self.moves.contains(mv));
+        }
+        legal
+    }
+}

@@ -1,0 +1,62 @@
+//! What a thread tracks about the moves of the root.
+
+use super::report::Line;
+use super::score::{Bound, Score};
+
+pub(crate) struct Root<M> {
+    /// The depth of the current iteration.
+    pub(crate) depth: i32,
+    /// The move to try first.
+    pub(crate) pv_move: Option<M>,
+    pub(super) selective_depth: usize,
+    /// The first moves of the better lines of this iteration.
+    pub(super) taken: Vec<M>,
+    /// The last line to raise alpha in this iteration.
+    pub(super) leader: Option<Line<M>>,
+    /// The moves that may be played, with the nodes spent on each.
+    efforts: Vec<(M, u64)>,
+}
+
+impl<M: Copy + PartialEq> Root<M> {
+    pub(super) fn new(moves: &[M]) -> Self {
+        let efforts = moves.iter().map(|&mv| (mv, 0)).collect();
+        Self { depth: 0, pv_move: None, selective_depth: 0, taken: Vec::new(), leader: None, efforts }
+    }
+
+    pub(super) fn begin_iteration(&mut self, depth: i32) {
+        (self.depth, self.selective_depth) = (depth, 1);
+        self.taken.clear();
+    }
+
+    pub(crate) fn allows(&self, mv: M) -> bool {
+        !self.taken.contains(&mv) && self.efforts.iter().any(|&(allowed, _)| allowed == mv)
+    }
+
+    /// Whether the best move is left out, so that the result is not the position's.
+    pub(crate) fn is_restricted(&self) -> bool {
+        !self.taken.is_empty()
+    }
+
+    #[inline(always)]
+    pub(crate) fn reach(&mut self, ply: usize) {
+        self.selective_depth = self.selective_depth.max(ply);
+    }
+
+    pub(crate) fn charge(&mut self, mv: M, nodes: u64) {
+        if let Some((_, effort)) = self.efforts.iter_mut().find(|(allowed, _)| *allowed == mv) {
+            *effort += nodes;
+        }
+    }
+
+    /// The part of all nodes that went into this move.
+    pub(super) fn node_fraction(&self, mv: M) -> f64 {
+        let effort = self.efforts.iter().find(|&&(allowed, _)| allowed == mv).map_or(0, |&(_, effort)| effort);
+        effort as f64 / self.efforts.iter().map(|&(_, effort)| effort).sum::<u64>().max(1) as f64
+    }
+
+    pub(crate) fn lead_with(&mut self, moves: &[M], score: Score, beta: Score) {
+        self.pv_move = moves.first().copied();
+        let bound = if score >= beta { Bound::Lower } else { Bound::Exact };
+        self.leader = Some(Line { score, bound, moves: moves.to_vec() });
+    }
+}

@@ -1,0 +1,123 @@
+//! One thread's part in a job: it counts nodes, and learns when to stop.
+
+use super::job::Job;
+use super::report::{Event, Observer, Report};
+use super::root::Root;
+use super::time_manager::{Iteration, TimeManager};
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+/// Depth 1 ignores the limits so that there is a move to play, unless it explodes past this many nodes.
+const FIRST_ITERATION_NODES: u64 = 20_000;
+/// After this long a search is slow, and tells of its work between iterations too.
+const SLOW: Duration = Duration::from_secs(3);
+const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
+
+/// The search was cut short, and its score means nothing.
+#[derive(Debug)]
+pub(crate) struct Stopped;
+
+pub(crate) struct SearchThread<'a, M> {
+    pub(crate) job: &'a Job<'a, M>,
+    pub(crate) root: Root<M>,
+    pub(crate) nodes: u64,
+    /// Those that the job has not been told of yet.
+    pub(crate) tablebase_hits: u64,
+    published_nodes: u64,
+    next_check: u64,
+    /// None in a helper, which searches until the main thread is done.
+    time_manager: Option<TimeManager<'a, M>>,
+    observer: Observer<'a, M>,
+    next_heartbeat: Duration,
+}
+
+impl<'a, M: Copy + PartialEq> SearchThread<'a, M> {
+    pub(super) fn main(job: &'a Job<'a, M>, observer: Observer<'a, M>) -> Self {
+        Self { time_manager: Some(TimeManager::new(job)), observer, ..Self::helper(job) }
+    }
+
+    pub(crate) fn helper(job: &'a Job<'a, M>) -> Self {
+        Self {
+            job,
+            root: Root::new(&job.root_moves),
+            nodes: 0,
+            tablebase_hits: 0,
+            published_nodes: 0,
+            next_check: 0,
+            time_manager: None,
+            observer: None,
+            next_heartbeat: SLOW,
+        }
+    }
+
+    pub(crate) fn is_main(&self) -> bool {
+        self.time_manager.is_some()
+    }
+
+    /// To be called at every node.
+    #[inline(always)]
+    pub(crate) fn check_limits(&mut self) -> Result<(), Stopped> {
+        if self.nodes < self.next_check { Ok(()) } else { self.check_limits_now() }
+    }
+
+    #[cold]
+    pub(crate) fn check_limits_now(&mut self) -> Result<(), Stopped> {
+        let total = self.publish_nodes();
+        let (interval, must_stop) = match &self.time_manager {
+            Some(time) => {
+                let has_move = self.root.depth > 1 || self.nodes > FIRST_ITERATION_NODES;
+                (time.nodes_to_next_check(total), time.must_stop(total) && has_move)
+            }
+            None => (self.job.check_interval, self.job.is_done.load(Relaxed)),
+        };
+        self.next_check = self.nodes + interval;
+        self.beat();
+        if must_stop { Err(Stopped) } else { Ok(()) }
+    }
+
+    /// Adds this thread's counts to the job's, and returns the nodes of all threads.
+    pub(super) fn publish_nodes(&mut self) -> u64 {
+        if self.tablebase_hits > 0 {
+            self.job.count_tablebase_hits(std::mem::take(&mut self.tablebase_hits));
+        }
+        let fresh = self.nodes - std::mem::replace(&mut self.published_nodes, self.nodes);
+        self.job.nodes.fetch_add(fresh, Relaxed) + fresh
+    }
+
+    pub(super) fn allows_iteration_after(&self, last: Iteration) -> bool {
+        self.time_manager.as_ref().is_none_or(|time| time.allows_iteration_after(last))
+    }
+
+    pub(super) fn announce_lines(&mut self, report: &Report<M>) {
+        if let Some(observer) = self.observer {
+            observer(Event::Lines(Report { statistics: self.job.statistics(), ..report.clone() }));
+        }
+    }
+
+    /// To be called before each root move is searched.
+    pub(crate) fn announce_move(&mut self, mv: M, number: i32) {
+        if self.is_slow()
+            && let Some(observer) = self.observer
+        {
+            observer(Event::CurrentMove {
+                depth: self.root.depth,
+                mv,
+                number: self.root.taken.len() + number as usize,
+            });
+        }
+    }
+
+    pub(super) fn is_slow(&self) -> bool {
+        self.next_heartbeat > SLOW
+    }
+
+    fn beat(&mut self) {
+        if let Some(observer) = self.observer
+            && (self.job.stopwatch)() >= self.next_heartbeat
+        {
+            let statistics = self.job.statistics();
+            self.next_heartbeat = statistics.time + HEARTBEAT_INTERVAL;
+            observer(Event::Heartbeat(statistics));
+        }
+    }
+}

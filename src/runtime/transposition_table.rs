@@ -1,0 +1,291 @@
+//! The transposition table, which all threads share without locks.
+//!
+//! Racing writers can pair one position's key with another's entry. That is no worse than a collision of keys, and
+//! the search checks every move that it takes from here.
+
+use super::score::{self, Bound, Score};
+use crate::cpu::prefetch;
+use crate::memory::{LargeSlice, OutOfMemory};
+use bytemuck::Zeroable;
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+
+const WAYS: usize = 3;
+const EXTRA_BITS: usize = 5;
+const TAG_BITS: usize = 16 + EXTRA_BITS;
+const AGES: u8 = 32;
+const NO_EVAL: i16 = i16::MIN;
+/// Added to a stored depth, so that only an empty slot has zero.
+const DEPTH_OFFSET: i32 = 2;
+
+/// A move that fits sixteen bits, which are never all zero.
+pub(crate) trait Packable: Copy {
+    fn pack(self) -> u16;
+    fn unpack(bits: u16) -> Option<Self>;
+}
+
+/// Five bits that a game's evaluation keeps beside its score.
+pub(crate) trait Extra: Copy {
+    /// For an unknown position.
+    const NONE: Self;
+    fn pack(self) -> u8;
+    /// The higher bits are junk.
+    fn unpack(bits: u8) -> Self;
+}
+
+impl Extra for () {
+    const NONE: Self = ();
+
+    fn pack(self) -> u8 {
+        0
+    }
+
+    fn unpack(_: u8) -> Self {}
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Entry<M, X = ()> {
+    pub(crate) mv: Option<M>,
+    pub(crate) score: Score,
+    /// The evaluation before any correction.
+    pub(crate) raw_eval: Option<Score>,
+    pub(crate) extra: X,
+    pub(crate) depth: i32,
+    pub(crate) bound: Bound,
+    /// Whether the position has been on a principal variation.
+    pub(crate) was_pv: bool,
+}
+
+impl<M, X: Extra> Entry<M, X> {
+    /// What a probe gives for an unknown position.
+    pub(crate) const NONE: Self =
+        Self { mv: None, score: 0, raw_eval: None, extra: X::NONE, depth: -1, bound: Bound::Unknown, was_pv: false };
+
+    /// The stored score where it is known to be nearer the truth than `eval`.
+    #[inline(always)]
+    pub(crate) fn refine(&self, eval: Score) -> Score {
+        if self.bound.settles(self.score, eval) && !score::is_decisive(self.score) { self.score } else { eval }
+    }
+
+    /// Whether the score may have missed a draw by the move limit, because keys leave out the clock.
+    #[inline(always)]
+    pub(crate) fn may_miss_the_clock(&self, plies_to_draw: i32, ply: usize) -> bool {
+        let is_mate = score::moves_to_mate(self.score).is_some();
+        plies_to_draw < if is_mate { score::mate_in(ply) - self.score.abs() } else { 10 }
+    }
+}
+
+/// An entry in one word: move, score, evaluation, depth, then bound, PV flag and age.
+#[derive(Clone, Copy)]
+struct Packed(u64);
+
+impl Packed {
+    #[inline(always)]
+    fn new<M: Packable, X>(entry: Entry<M, X>, ply: usize, age: u8) -> Self {
+        let flags = entry.bound as u8 | u8::from(entry.was_pv) << 2 | age << 3;
+        Self(
+            u64::from(entry.mv.map_or(0, M::pack))
+                | u64::from(score::seen_from_node(entry.score, ply) as u16) << 16
+                | u64::from(entry.raw_eval.map_or(NO_EVAL, |eval| eval as i16) as u16) << 32
+                | u64::from((entry.depth + DEPTH_OFFSET) as u8) << 48
+                | u64::from(flags) << 56,
+        )
+    }
+
+    #[inline(always)]
+    fn unpack<M: Packable, X>(self, extra: X, ply: usize) -> Entry<M, X> {
+        let raw_eval = (self.0 >> 32) as i16;
+        Entry {
+            mv: self.mv(),
+            score: score::seen_from_root(Score::from((self.0 >> 16) as i16), ply),
+            raw_eval: (raw_eval != NO_EVAL).then_some(Score::from(raw_eval)),
+            extra,
+            depth: self.depth(),
+            bound: Bound::from_bits((self.0 >> 56) as u8),
+            was_pv: self.0 >> 58 & 1 != 0,
+        }
+    }
+
+    #[inline(always)]
+    fn mv<M: Packable>(self) -> Option<M> {
+        M::unpack(self.0 as u16)
+    }
+
+    #[inline(always)]
+    fn depth(self) -> i32 {
+        i32::from((self.0 >> 48) as u8) - DEPTH_OFFSET
+    }
+
+    /// How many searches ago it was stored.
+    #[inline(always)]
+    fn staleness(self, age: u8) -> i32 {
+        i32::from(age.wrapping_sub((self.0 >> 59) as u8) % AGES)
+    }
+}
+
+#[derive(Zeroable)]
+#[repr(C, align(32))]
+struct Cluster {
+    entries: [AtomicU64; WAYS],
+    /// For each entry: sixteen bits of its key, and above them its [`Extra`].
+    tags: AtomicU64,
+}
+
+impl Cluster {
+    #[inline(always)]
+    fn entry(&self, way: usize) -> Packed {
+        Packed(self.entries[way].load(Relaxed))
+    }
+
+    #[inline(always)]
+    fn find(&self, key: u64) -> Option<(usize, u8)> {
+        let tags = self.tags.load(Relaxed);
+        let way = (0..WAYS).find(|&way| (tags >> (way * TAG_BITS)) as u16 == key as u16)?;
+        Some((way, (tags >> (way * TAG_BITS + 16)) as u8))
+    }
+
+    #[inline(always)]
+    fn tag(&self, way: usize, key: u64, extra: u8) {
+        let (tag, shift) = (key & 0xFFFF | u64::from(extra) << 16, way * TAG_BITS);
+        let others = self.tags.load(Relaxed) & !(((1 << TAG_BITS) - 1) << shift);
+        self.tags.store(others | tag << shift, Relaxed);
+    }
+}
+
+pub(crate) struct TranspositionTable {
+    clusters: LargeSlice<Cluster>,
+    age: AtomicU8,
+}
+
+impl TranspositionTable {
+    pub(crate) fn new(megabytes: usize) -> Result<Self, OutOfMemory> {
+        let clusters = megabytes.saturating_mul((1 << 20) / size_of::<Cluster>()).max(1);
+        Ok(Self { clusters: LargeSlice::zeroed(clusters)?, age: AtomicU8::new(0) })
+    }
+
+    /// Empties one of so many equal parts, so that threads can share the work.
+    pub(crate) fn clear_part(&self, part: usize, parts: usize) {
+        for cluster in self.clusters.chunks(self.clusters.len().div_ceil(parts)).nth(part).unwrap_or_default() {
+            cluster.entries.iter().for_each(|entry| entry.store(0, Relaxed));
+            cluster.tags.store(0, Relaxed);
+        }
+        self.age.store(0, Relaxed);
+    }
+
+    /// Marks all entries as belonging to earlier searches.
+    pub(crate) fn new_search(&self) {
+        self.age.store((self.age.load(Relaxed) + 1) % AGES, Relaxed);
+    }
+
+    /// The thousandths of the table that this search has written, from a sample.
+    pub(crate) fn hashfull(&self) -> u16 {
+        let age = self.age.load(Relaxed);
+        let entries = self.clusters.iter().flat_map(|cluster| (0..WAYS).map(|way| cluster.entry(way)));
+        entries.take(1000).filter(|entry| entry.0 != 0 && entry.staleness(age) == 0).count() as u16
+    }
+
+    #[inline(always)]
+    fn cluster(&self, key: u64) -> &Cluster {
+        &self.clusters[((u128::from(key) * self.clusters.len() as u128) >> 64) as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, key: u64) {
+        prefetch(self.cluster(key));
+    }
+
+    #[inline(always)]
+    pub(crate) fn probe<M: Packable, X: Extra>(&self, key: u64, ply: usize) -> Entry<M, X> {
+        let cluster = self.cluster(key);
+        match cluster.find(key).map(|(way, extra)| (cluster.entry(way), extra)) {
+            Some((packed, extra)) if packed.0 != 0 => packed.unpack(X::unpack(extra), ply),
+            _ => Entry::NONE,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn store<M: Packable, X: Extra>(&self, key: u64, ply: usize, mut entry: Entry<M, X>) {
+        let (cluster, age) = (self.cluster(key), self.age.load(Relaxed));
+        let way = if let Some((way, _)) = cluster.find(key) {
+            let old = cluster.entry(way);
+            entry.mv = entry.mv.or(old.mv());
+            let is_outranked = entry.depth + 4 + 2 * i32::from(entry.was_pv) <= old.depth();
+            if is_outranked && entry.bound != Bound::Exact && old.staleness(age) == 0 {
+                let with_new_move = old.0 & !0xFFFF | u64::from(entry.mv.map_or(0, M::pack));
+                return cluster.entries[way].store(with_new_move, Relaxed);
+            }
+            way
+        } else {
+            let worth =
+                |way: usize| (cluster.entry(way).depth() - 4 * cluster.entry(way).staleness(age)) << 2 | way as i32;
+            (worth(0).min(worth(1)).min(worth(2)) & 3) as usize % WAYS
+        };
+        cluster.entries[way].store(Packed::new(entry, ply, age).0, Relaxed);
+        cluster.tag(way, key, entry.extra.pack());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    impl Packable for u16 {
+        fn pack(self) -> u16 {
+            self
+        }
+
+        fn unpack(bits: u16) -> Option<Self> {
+            (bits != 0).then_some(bits)
+        }
+    }
+
+    impl Extra for u8 {
+        const NONE: Self = 0;
+
+        fn pack(self) -> u8 {
+            self
+        }
+
+        fn unpack(bits: u8) -> Self {
+            bits % 32
+        }
+    }
+
+    const ENTRY: Entry<u16, u8> =
+        Entry { mv: None, score: -77, raw_eval: Some(-5), depth: 9, bound: Bound::Upper, was_pv: true, ..Entry::NONE };
+
+    #[test]
+    fn an_entry_comes_back_whole_and_keeps_its_move() {
+        let (table, mv) = (TranspositionTable::new(1).unwrap(), Some(0x1234));
+        table.store(42, 3, Entry { mv, ..ENTRY });
+        table.store(42, 3, Entry { score: 8, ..ENTRY });
+        assert_eq!(table.probe(42, 3), Entry { mv, score: 8, ..ENTRY });
+        assert_eq!(table.probe::<u16, u8>(43, 3), Entry::NONE);
+        table.clear_part(0, 1);
+        assert_eq!(table.probe::<u16, u8>(42, 3), Entry::NONE);
+    }
+
+    #[test]
+    fn neighbours_keep_their_own_extra() {
+        let (table, ways) = (TranspositionTable::new(0).unwrap(), [(0xFFFF, 31), (1, 0), (0x8000, 21)]);
+        for (key, bits) in ways {
+            table.store(key, 0, Entry { extra: bits, ..ENTRY });
+        }
+        assert_eq!(ways.map(|(key, _)| (key, table.probe::<u16, u8>(key, 0).extra)), ways);
+    }
+
+    #[test]
+    fn a_mate_is_trusted_only_if_it_comes_before_the_draw() {
+        let mate = Entry { score: score::mate_in(3 + 25), ..ENTRY };
+        assert!(mate.may_miss_the_clock(24, 3) && !mate.may_miss_the_clock(25, 3));
+        assert!(ENTRY.may_miss_the_clock(9, 3) && !ENTRY.may_miss_the_clock(24, 3));
+    }
+
+    #[test]
+    fn the_shallowest_entry_gives_way() {
+        let table = TranspositionTable::new(0).unwrap();
+        for (key, depth) in [(1, 9), (2, 3), (3, 7), (4, 1)] {
+            table.store(key, 0, Entry { depth, ..ENTRY });
+        }
+        assert_eq!([1, 2, 3, 4].map(|key| table.probe::<u16, u8>(key, 0).depth), [9, -1, 7, 1]);
+    }
+}

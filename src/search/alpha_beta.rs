@@ -1,0 +1,210 @@
+//! The outline of the alpha-beta search, and how it opens and closes a node.
+
+use super::node::{Finding, Focus, Node, NodeKind, Request, Searched, TtEntry};
+use super::searcher::Searcher;
+use super::tunables;
+use crate::chess::{Move, Position};
+use crate::cpu::{Cpu, featured};
+use crate::runtime::Stopped;
+use crate::runtime::score::{self, Bound, DRAW, MAX_PLY, Score};
+
+impl<C: Cpu> Searcher<'_, C> {
+    #[inline(always)]
+    pub(super) fn search<N: NodeKind>(&mut self, position: &Position, request: Request) -> Searched {
+        if request.depth <= 0 {
+            return self.quiescence::<N::Leaf>(position, request.alpha, request.beta, request.ply);
+        }
+        self.search_node::<N>(position, request)
+    }
+
+    fn search_node<N: NodeKind>(&mut self, position: &Position, request: Request) -> Searched {
+        featured!(self.cpu, {
+            let mut node = self.open::<N>(position, request)?;
+            if !N::IS_ROOT
+                && let Some(score) = self.settle_by_knowledge::<N>(&mut node)
+            {
+                return Ok(score);
+            }
+            self.evaluate_node::<N>(&mut node);
+            if !N::IS_PV
+                && let Some(score) = self.prune_node(&node)?
+            {
+                return Ok(score);
+            }
+            internal_iterative_reduction::<N>(&mut node);
+            match self.search_moves::<N>(&node)? {
+                Finding::Settled(score) => Ok(score),
+                Finding::Searched { score, best_move } => Ok(self.record::<N>(&node, score, best_move)),
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn open<'p, N: NodeKind>(&mut self, position: &'p Position, request: Request) -> Result<Node<'p>, Stopped> {
+        let Request { alpha, beta, depth, ply, is_cut_node } = request;
+        self.thread.check_limits()?;
+        if N::IS_PV {
+            self.pv.clear(ply);
+            self.thread.root.reach(ply);
+        }
+        self.stack.at(ply + 2).cutoffs = 0;
+        let tt: TtEntry = self.table.probe(position.key(), ply);
+        Ok(Node {
+            position,
+            alpha,
+            beta,
+            depth: depth.min(MAX_PLY as i32),
+            ply,
+            is_cut_node,
+            prior: self.stack.prior(ply),
+            excluded: if N::IS_PV { None } else { self.stack.at(ply).excluded },
+            tt,
+            was_pv: N::IS_PV || tt.was_pv,
+            eval: 0,
+            correction: 0,
+            is_improving: false,
+        })
+    }
+
+    /// The score, if the rules, mate distance pruning, the TT or a tablebase gives it.
+    #[inline(always)]
+    fn settle_by_knowledge<N: NodeKind>(&mut self, node: &mut Node) -> Option<Score> {
+        if node.excluded.is_some() {
+            return None;
+        }
+        if let Some(score) = self.score_by_rule(node.position, node.ply) {
+            return Some(score);
+        }
+        let can_draw = node.alpha < DRAW && self.can_repeat(node.position, node.ply);
+        node.alpha = node.alpha.max(if can_draw { DRAW } else { score::mated_in(node.ply) });
+        node.beta = node.beta.min(score::mate_in(node.ply + 1));
+        if node.alpha >= node.beta {
+            return Some(node.alpha);
+        }
+        if !N::IS_PV
+            && let Some(score) = self.tt_cutoff(node)
+        {
+            return Some(score);
+        }
+        self.tablebase_cutoff(node)
+    }
+
+    #[inline(always)]
+    fn tt_cutoff(&mut self, node: &Node) -> Option<Score> {
+        let TtEntry { mv, score, bound, .. } = node.tt;
+        if !bound.settles(score, node.beta)
+            || !is_deep_enough(node)
+            || node.tt.may_miss_the_clock(node.position.plies_to_draw(), node.ply)
+        {
+            return None;
+        }
+        if score >= node.beta {
+            self.update_histories_after_tt_cutoff(node, mv);
+        }
+        Some(score)
+    }
+
+    #[inline(always)]
+    fn tablebase_cutoff(&mut self, node: &Node) -> Option<Score> {
+        let (score, bound) = self.probe_tablebases(node.position, node.ply)?;
+        if bound != Bound::Exact && bound != Bound::of(score, node.alpha, node.beta) {
+            return None;
+        }
+        let entry = TtEntry { score, bound, depth: (node.depth + 6).min(MAX_PLY as i32), mv: None, ..node.tt };
+        self.table.store(node.position.key(), node.ply, entry);
+        Some(score)
+    }
+
+    /// Tables know nothing of the half-move clock, so they are asked only when it has just been reset.
+    #[inline(always)]
+    fn probe_tablebases(&mut self, position: &Position, ply: usize) -> Option<(Score, Bound)> {
+        let (tablebases, most_men) = self.setup.tablebases?;
+        if position.halfmove_clock() != 0 || position.occupied().count() > most_men {
+            return None;
+        }
+        let result = tablebases.result_after_zeroing(position)?;
+        self.thread.tablebase_hits += 1;
+        Some((result * (score::TABLEBASE_WIN - ply as Score), Bound::of(result, -1, 1)))
+    }
+
+    /// Evaluates the node, and learns from that about the move before it.
+    #[inline(always)]
+    fn evaluate_node<N: NodeKind>(&mut self, node: &mut Node) {
+        let (position, ply) = (node.position, node.ply);
+        node.tt.mv = node.tt.mv.filter(|&mv| position.is_legal(mv));
+        if N::IS_ROOT {
+            node.tt.mv = self.thread.root.pv_move.or(node.tt.mv);
+        }
+        if position.is_check() {
+            self.stack.at(ply).eval = None;
+            return;
+        }
+        let is_new = node.tt.raw_eval.is_none();
+        let focus = Focus { alpha: node.alpha, beta: node.beta, depth: node.depth };
+        (node.eval, node.correction) = self.evaluate(position, ply, &mut node.tt, focus);
+        if is_new {
+            self.table.store(position.key(), ply, TtEntry { was_pv: node.was_pv, ..node.tt });
+        }
+        self.stack.at(ply).eval = Some(node.eval);
+        let earlier_eval = self.stack.before(ply, 2).eval.or(self.stack.before(ply, 4).eval);
+        node.is_improving = earlier_eval.is_none_or(|earlier| node.eval > earlier);
+        if node.excluded.is_none() {
+            self.apply_hindsight(node);
+        }
+    }
+
+    /// Credits the last move with the change in evaluation, and revises its reduction in hindsight.
+    #[inline(always)]
+    fn apply_hindsight(&mut self, node: &mut Node) {
+        let parent = *self.stack.before(node.ply, 1);
+        let Some(parent_eval) = parent.eval else { return };
+        let their_gain = -node.eval - parent_eval;
+        if let Some(butterfly) = parent.butterfly {
+            let (least, most) = (-tunables::largest_eval_swing_malus(), tunables::largest_eval_swing_bonus());
+            self.histories.update_butterfly(butterfly, (their_gain * tunables::eval_swing_bonus()).clamp(least, most));
+        }
+        let gain_for_depth = if parent.reduction >= 3 { 0 } else { tunables::hindsight_gain() };
+        if parent.reduction >= 1 && their_gain > gain_for_depth {
+            node.depth += 1;
+        } else if !node.was_pv && parent.reduction >= 1 && node.depth >= 2 && -their_gain > tunables::hindsight_loss() {
+            node.depth -= 1;
+        }
+    }
+
+    /// Stores the result, and corrects the evaluation by it.
+    #[inline(always)]
+    fn record<N: NodeKind>(&mut self, node: &Node, score: Score, best_move: Option<Move>) -> Score {
+        if node.excluded.is_some() || (N::IS_ROOT && self.thread.root.is_restricted()) {
+            return score;
+        }
+        let (position, bound) = (node.position, Bound::of(score, node.alpha, node.beta));
+        let entry = TtEntry { mv: best_move, score, depth: node.depth, bound, was_pv: node.was_pv, ..node.tt };
+        self.table.store(position.key(), node.ply, entry);
+        if !position.is_check() && best_move.is_none_or(Move::is_quiet) && bound.settles(score, node.eval) {
+            self.histories.correct(position, node.prior, score - node.eval, node.depth);
+        }
+        score
+    }
+}
+
+/// Whether the TT's score was searched deeply enough to be believed. A wide lead makes up for a few plies.
+#[inline(always)]
+fn is_deep_enough(node: &Node) -> bool {
+    let TtEntry { score, depth, extra: sharpness, .. } = node.tt;
+    let missing_plies = node.depth + i32::from(score >= node.beta && !node.is_cut_node) - depth;
+    let lead = tunables::tt_margin_base() + tunables::tt_margin_per_ply() * missing_plies;
+    missing_plies <= 0
+        || (missing_plies <= 3
+            && depth > 0
+            && score > node.beta + sharpness.scale(lead, tunables::tt_margin_sharpness())
+            && !score::is_decisive(score)
+            && !score::is_decisive(node.beta))
+}
+
+/// IIR: a node that should matter but has no TT move is new, and a shallower search will find it one.
+#[inline(always)]
+fn internal_iterative_reduction<N: NodeKind>(node: &mut Node) {
+    if !N::IS_ROOT && (N::IS_PV || node.is_cut_node) && node.depth >= tunables::iir_depth() && node.tt.mv.is_none() {
+        node.depth -= 1;
+    }
+}

@@ -1,0 +1,89 @@
+//! What the result of a node teaches the move histories.
+
+use super::node::Node;
+use super::ordering::PieceTo;
+use super::searcher::Searcher;
+use super::tunables;
+use crate::chess::Move;
+use crate::cpu::Cpu;
+use arrayvec::ArrayVec;
+
+/// The moves that were searched and did not raise alpha.
+pub(super) type Failures = ArrayVec<Move, 32>;
+
+#[inline(always)]
+fn bonus(depth: i32) -> i32 {
+    (tunables::history_bonus_per_ply() * depth + tunables::history_bonus_base()).min(tunables::largest_history_bonus())
+}
+
+#[inline(always)]
+fn malus(depth: i32) -> i32 {
+    (tunables::history_malus_per_ply() * depth + tunables::history_malus_base()).min(tunables::largest_history_malus())
+}
+
+impl<C: Cpu> Searcher<'_, C> {
+    #[inline(always)]
+    pub(super) fn update_histories(&mut self, node: &Node, best_move: Option<Move>, failures: &Failures) {
+        let Some(best_move) = best_move else { return self.reward_refutation(node) };
+        // A move that beats a poor evaluation has shown more.
+        let depth = node.depth + i32::from(!node.position.is_check() && node.eval <= node.alpha);
+        // A first move that cuts off just above the leaves is too easy a win to tell anything.
+        if node.depth > 2 || !failures.is_empty() || !best_move.is_quiet() {
+            self.histories.update(node.position, node.prior, best_move, bonus(depth));
+        }
+        let mut amount = malus(depth);
+        for &mv in failures {
+            if best_move.is_quiet() || !mv.is_quiet() {
+                self.histories.update(node.position, node.prior, mv, -amount);
+                amount -= amount * tunables::history_malus_decline() / 256;
+            }
+        }
+    }
+
+    /// The table refutes the last move at once, with `refutation`.
+    #[inline(always)]
+    pub(super) fn update_histories_after_tt_cutoff(&mut self, node: &Node, refutation: Option<Move>) {
+        if let Some(mv) = refutation.filter(|&mv| mv.is_quiet() && node.position.is_legal(mv)) {
+            let amount = bonus(node.depth) * tunables::tt_cutoff_bonus() / 64;
+            self.histories.update(node.position, node.prior, mv, amount);
+        }
+        let parent = *self.stack.before(node.ply, 1);
+        if parent.butterfly.is_some() && parent.moves_tried <= 3 {
+            let amount = malus(node.depth + 1) * tunables::tt_cutoff_malus() / 64;
+            self.update_parent_continuation(node, -amount);
+        }
+    }
+
+    /// A reduced move that surprised has been searched again in full, and `held` or did not.
+    #[inline(always)]
+    pub(super) fn update_histories_after_re_search(&mut self, node: &Node, mv: Move, held: bool) {
+        if mv.is_quiet() {
+            let amount = if held { bonus(node.depth) } else { -malus(node.depth) };
+            self.histories.update_continuation(node.prior, PieceTo::of(node.position, mv), amount);
+        }
+    }
+
+    /// No move here was good enough, so the move that led here was. The less that was expected, the more it earns.
+    #[inline(always)]
+    fn reward_refutation(&mut self, node: &Node) {
+        let parent = *self.stack.before(node.ply, 1);
+        if let Some(butterfly) = parent.butterfly
+            && node.excluded.is_none()
+        {
+            let surprise = i32::from(node.is_cut_node) + i32::from(parent.moves_tried > 6) + i32::from(node.depth > 5);
+            let amount = bonus(node.depth) * surprise * tunables::bonus_per_surprise() / 64;
+            self.histories.update_butterfly(butterfly, amount);
+            self.update_parent_continuation(node, amount);
+        }
+    }
+
+    /// Rewards the move that led to `node`, as a reply to those before it.
+    #[inline(always)]
+    fn update_parent_continuation(&mut self, node: &Node, amount: i32) {
+        self.histories.update_continuation(
+            self.stack.prior(node.ply - 1),
+            self.stack.before(node.ply, 1).piece_to,
+            amount,
+        );
+    }
+}

@@ -1,0 +1,8 @@
+//! Move ordering, and the histories that guide it.
+
+mod history;
+mod move_picker;
+mod move_scoring;
+
+pub(super) use history::{Butterfly, Histories, PieceTo, PriorMoves};
+pub(super) use move_picker::{MovePicker, Stage};

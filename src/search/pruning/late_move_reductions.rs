@@ -1,0 +1,74 @@
+//! Late move reductions (LMR). These are pure functions of the node and the move.
+
+use crate::runtime::score::Bound;
+use crate::runtime::{PLY, times_logarithms};
+use crate::search::node::{Candidate, Node};
+use crate::search::ordering::Stage;
+use crate::search::tunables;
+use crate::tunable::when;
+
+/// What the search has seen since the node was opened.
+pub(crate) struct Circumstances {
+    pub(crate) is_pv: bool,
+    pub(crate) gives_check: bool,
+    /// How many of the node's children have failed high.
+    pub(crate) child_cutoffs: i32,
+    /// Whether another move has raised alpha.
+    pub(crate) has_rival: bool,
+}
+
+/// In whole plies. It may be negative.
+#[inline(always)]
+pub(in crate::search) fn late_move_reduction(node: &Node, candidate: &Candidate, circumstances: Circumstances) -> i32 {
+    let Circumstances { is_pv, gives_check, child_cutoffs, has_rival } = circumstances;
+    let against = base_reduction(node.depth, candidate.number)
+        + fail_low_signs(node)
+        + when(node.is_cut_node, tunables::lmr_for_cut_node())
+        + when(node.is_cut_node && node.tt.mv.is_none(), tunables::lmr_for_no_tt_move())
+        + when(child_cutoffs > 2, tunables::lmr_for_cutoffs())
+        + when(has_rival, tunables::lmr_for_rival());
+    (against - importance(node, is_pv) - uncertainty(node) - promise(node, candidate, gives_check)) / PLY
+}
+
+/// The signs that no move here will reach alpha.
+#[inline(always)]
+fn fail_low_signs(node: &Node) -> i32 {
+    let has_failed_low = node.tt.bound != Bound::Unknown && node.tt.score <= node.alpha;
+    let deficit = when(!node.position.is_check(), (node.alpha - node.eval).clamp(-100, 200));
+    deficit * tunables::lmr_for_deficit() / 4
+        + when(!node.is_improving, tunables::lmr_for_worsening())
+        + when(has_failed_low, tunables::lmr_for_earlier_failure())
+        + when(has_failed_low && node.was_pv, tunables::lmr_for_failed_pv())
+}
+
+/// How near the node is to the principal variation.
+#[inline(always)]
+fn importance(node: &Node, is_pv: bool) -> i32 {
+    when(is_pv, tunables::lmr_for_pv())
+        + when(node.was_pv, tunables::lmr_for_former_pv())
+        + when(node.was_pv && node.tt.depth >= node.depth, tunables::lmr_for_deep_pv())
+}
+
+/// How likely the evaluation is to be wrong.
+#[inline(always)]
+fn uncertainty(node: &Node) -> i32 {
+    node.sharpness().excess() * tunables::lmr_for_sharpness() + node.correction.abs() * tunables::lmr_for_correction()
+}
+
+/// What speaks for the move itself.
+#[inline(always)]
+fn promise(node: &Node, candidate: &Candidate, gives_check: bool) -> i32 {
+    let (is_quiet, has_noisy_tt_move) =
+        (candidate.mv.is_quiet(), node.tt.mv.is_some_and(|tt_move| !tt_move.is_quiet()));
+    candidate.history * tunables::lmr_for_history() / 1024
+        + when(gives_check, tunables::lmr_for_check())
+        + when(!is_quiet, tunables::lmr_for_noisy())
+        + when(candidate.stage == Stage::GoodNoisy, tunables::lmr_for_good_noisy())
+        - when(is_quiet && has_noisy_tt_move, tunables::lmr_for_noisy_tt_move())
+}
+
+/// The reduction that depth and move number alone call for.
+#[inline(always)]
+pub(super) fn base_reduction(depth: i32, number: i32) -> i32 {
+    tunables::lmr_base() + times_logarithms(tunables::lmr_slope(), depth, number)
+}

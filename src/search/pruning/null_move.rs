@@ -1,0 +1,52 @@
+//! Null move pruning (NMP).
+
+use crate::cpu::Cpu;
+use crate::runtime::PLY;
+use crate::runtime::score::{self, Score};
+use crate::search::node::{Node, NonPvNode, Request, Verdict};
+use crate::search::ordering::PieceTo;
+use crate::search::searcher::Searcher;
+use crate::search::tunables;
+use crate::tunable::when;
+
+/// From this depth a cutoff is checked by a real search, in case of zugzwang.
+const NMP_VERIFICATION_DEPTH: i32 = 14;
+
+impl<C: Cpu> Searcher<'_, C> {
+    /// If passing still reaches beta, some move will too.
+    #[inline(always)]
+    pub(super) fn null_move_pruning(&mut self, node: &Node, estimate: Score) -> Verdict {
+        let Node { position, beta, depth, ply, .. } = *node;
+        let needed_lead = tunables::nmp_margin()
+            - tunables::nmp_margin_per_ply() * depth
+            - when(node.is_improving, tunables::nmp_improving());
+        if !node.is_cut_node
+            || depth < 3
+            || estimate < beta
+            || node.eval < beta + needed_lead
+            || node.prior[0] == PieceTo::NONE
+            || ply < self.first_null_move_ply
+            || position.non_pawn_pieces(position.side()).is_empty()
+        {
+            return Ok(None);
+        }
+        let for_lead = ((estimate - beta) * tunables::nmp_reduction_for_lead()).min(3 * PLY);
+        let reduced = depth - (tunables::nmp_reduction() + tunables::nmp_reduction_per_ply() * depth + for_lead) / PLY;
+        let request = Request::zero_window(1 - beta, reduced, ply + 1, false);
+        let score =
+            -self.with_null_move(position, ply, |searcher, passed| searcher.search::<NonPvNode>(passed, request))?;
+        if score < beta {
+            return Ok(None);
+        }
+        if depth >= NMP_VERIFICATION_DEPTH && self.first_null_move_ply == 0 {
+            self.first_null_move_ply = ply + 1 + reduced.max(0) as usize * 3 / 4;
+            let verified = self.search::<NonPvNode>(position, Request::zero_window(beta, reduced, ply, false));
+            self.first_null_move_ply = 0;
+            if verified? < beta {
+                return Ok(None);
+            }
+        }
+        // A mate that follows a null move is not proved.
+        Ok(Some(if score::is_win(score) { beta } else { score }))
+    }
+}

@@ -1,0 +1,20 @@
+//! Reverse futility pruning (RFP), also called static null move pruning.
+
+use crate::runtime::score::{self, Score};
+use crate::search::node::Node;
+use crate::search::tunables;
+use crate::tunable::when;
+
+/// Far above beta, the opponent will not catch up in the plies that are left.
+#[inline(always)]
+pub(super) fn reverse_futility_pruning(node: &Node, estimate: Score, parent_eval: Option<Score>) -> Option<Score> {
+    let is_opponent_worsening = parent_eval.is_some_and(|eval| node.eval > -eval);
+    let lead = tunables::rfp_margin_per_ply() * node.depth
+        - when(node.is_improving, tunables::rfp_improving())
+        - when(is_opponent_worsening, tunables::rfp_opponent_worsening());
+    let lead = lead.max(tunables::rfp_least_margin());
+    let margin = node.sharpness().scale(lead, tunables::rfp_sharpness())
+        + node.correction.abs() * tunables::rfp_for_correction() / 64;
+    (!node.was_pv && node.depth <= 10 && estimate - margin >= node.beta)
+        .then(|| score::tempered(estimate, node.beta, tunables::rfp_trust()))
+}

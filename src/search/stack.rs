@@ -1,0 +1,47 @@
+//! The search stack: what is known of each ply of the current line.
+
+use super::ordering::{Butterfly, PieceTo, PriorMoves};
+use crate::chess::Move;
+use crate::runtime::score::Score;
+
+/// What the search remembers about one ply of the current line.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Frame {
+    /// None in check.
+    pub(super) eval: Option<Score>,
+    /// The move being searched: none for a null move.
+    pub(super) piece_to: PieceTo,
+    /// That move's place in butterfly history, if it is quiet.
+    pub(super) butterfly: Option<Butterfly>,
+    pub(super) moves_tried: i32,
+    /// The plies taken off that move's search.
+    pub(super) reduction: i32,
+    /// The move that a singular extension's search leaves out.
+    pub(super) excluded: Option<Move>,
+    /// How many nodes at this ply have failed high since their grandparent was opened.
+    pub(super) cutoffs: i32,
+}
+
+/// Frames by ply. The plies before the root wrap round to frames that stay blank.
+pub(super) struct Stack([Frame; 256]);
+
+impl Stack {
+    pub(super) fn new() -> Self {
+        Self([Frame::default(); 256])
+    }
+
+    #[inline(always)]
+    pub(super) fn at(&mut self, ply: usize) -> &mut Frame {
+        &mut self.0[ply % 256]
+    }
+
+    #[inline(always)]
+    pub(super) fn before(&self, ply: usize, plies: usize) -> &Frame {
+        &self.0[ply.wrapping_sub(plies) % 256]
+    }
+
+    #[inline(always)]
+    pub(super) fn prior(&self, ply: usize) -> PriorMoves {
+        [self.before(ply, 1).piece_to, self.before(ply, 2).piece_to, self.before(ply, 4).piece_to]
+    }
+}

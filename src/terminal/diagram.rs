@@ -1,0 +1,143 @@
+//! Boards drawn as text.
+
+use crate::chess::fen::read_placement;
+use crate::family::{Layout, Playable, Shape, Spelling};
+use std::io::IsTerminal;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Look {
+    /// With colour and piece symbols.
+    pub(crate) is_fancy: bool,
+    /// With Black at the bottom.
+    pub(crate) is_flipped: bool,
+}
+
+impl Look {
+    /// Fancy on a terminal, unless `NO_COLOR` is set or the terminal is dumb.
+    pub(crate) fn of_stdout() -> Self {
+        let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        Self {
+            is_fancy: std::io::stdout().is_terminal() && !is_refused && console::colors_enabled(),
+            is_flipped: false,
+        }
+    }
+}
+
+struct Diagram {
+    men: Vec<(u8, u8, char)>,
+    shape: Shape,
+    first_rank: u8,
+    look: Look,
+}
+
+pub(crate) fn draw(game: &impl Playable, look: Look, spelling: Spelling) -> String {
+    let (fen, shape, first_rank) = (game.fen(), game.shape(), spelling.first_rank(game.shape()));
+    let men = read_placement(fen.split(' ').next().unwrap_or_default(), shape.files, shape.ranks).unwrap_or_default();
+    let diagram = Diagram { men, shape, first_rank, look };
+    let lines = match shape.layout {
+        Layout::Plain => diagram.squares(),
+        Layout::Round => diagram.rings(),
+        Layout::Xiangqi => diagram.points(),
+    };
+    lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
+}
+
+fn file_letter(file: u8) -> char {
+    char::from(b'a' + file)
+}
+
+impl Diagram {
+    fn man(&self, file: u8, rank: u8) -> Option<char> {
+        self.men.iter().find(|man| (man.0, man.1) == (file, rank)).map(|man| man.2)
+    }
+
+    /// Files from left to right.
+    fn files(&self) -> Vec<u8> {
+        (0..self.shape.files)
+            .map(|file| if self.look.is_flipped { self.shape.files - 1 - file } else { file })
+            .collect()
+    }
+
+    /// Ranks from top to bottom.
+    fn ranks(&self) -> Vec<u8> {
+        (0..self.shape.ranks)
+            .map(|rank| if self.look.is_flipped { rank } else { self.shape.ranks - 1 - rank })
+            .collect()
+    }
+
+    /// A square, three columns wide.
+    fn square(&self, file: u8, rank: u8) -> String {
+        let man = self.man(file, rank);
+        if !self.look.is_fancy {
+            return format!(" {} ", man.unwrap_or('.'));
+        }
+        let symbol = man.map_or(' ', |letter| translate(letter, "KQRBNPkqrbnp", "♔♕♖♗♘♙♚♛♜♝♞♟"));
+        let ink = if man.is_some_and(|letter| letter.is_ascii_uppercase()) { 231 } else { 16 };
+        format!("\x1b[1;38;5;{ink};48;5;{}m {symbol} \x1b[0m", if (file + rank).is_multiple_of(2) { 94 } else { 137 })
+    }
+
+    fn squares(&self) -> Vec<String> {
+        let row = |rank: u8| {
+            format!(
+                "{:>2} {}",
+                rank + self.first_rank,
+                String::from_iter(self.files().into_iter().map(|file| self.square(file, rank)))
+            )
+        };
+        let mut lines: Vec<String> = self.ranks().into_iter().map(row).collect();
+        lines.push(format!(
+            "   {}",
+            String::from_iter(self.files().into_iter().map(|file| format!(" {} ", file_letter(file))))
+        ));
+        lines
+    }
+
+    /// The round board, cut open between the two halves of White's army: each row is a ring.
+    fn rings(&self) -> Vec<String> {
+        let numbers = String::from_iter((1..=8).chain((1..=8).rev()).map(|rank| format!(" {rank} ")));
+        let mut lines = vec![format!("           {}|{}", &numbers[..24], &numbers[24..])];
+        for (ring, name) in [(3, "outer"), (2, ""), (1, ""), (0, "inner")] {
+            let out = String::from_iter((0..8).map(|rank| self.square(4 + ring, rank)));
+            let back = String::from_iter((0..8).rev().map(|rank| self.square(3 - ring, rank)));
+            lines.push(format!("{name:5} <- {} {out}|{back} {} ->", file_letter(4 + ring), file_letter(3 - ring)));
+        }
+        lines.push("           Each row is a ring: its two ends touch.".into());
+        lines
+    }
+
+    /// The xiangqi board, whose men stand on the points of a grid.
+    fn points(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (row, rank) in self.ranks().into_iter().enumerate() {
+            let points: Vec<String> = self.files().into_iter().map(|file| self.point(file, rank)).collect();
+            lines.push(format!("{:>2}  {}", rank + self.first_rank, points.concat().trim_end_matches('-')));
+            lines.push(match row {
+                0 | 7 => r"    |   |   |   | \ | / |   |   |   |".into(),
+                1 | 8 => r"    |   |   |   | / | \ |   |   |   |".into(),
+                4 => "    | ~ ~ ~ ~ ~ ~ river ~ ~ ~ ~ ~ ~ |".into(),
+                9 => format!(
+                    "    {}",
+                    String::from_iter(self.files().into_iter().map(|file| format!("{}   ", file_letter(file))))
+                ),
+                _ => "    |   |   |   |   |   |   |   |   |".into(),
+            });
+        }
+        lines
+    }
+
+    /// A point and the line to its right, four columns wide.
+    fn point(&self, file: u8, rank: u8) -> String {
+        match self.man(file, rank) {
+            Some(letter) if self.look.is_fancy => {
+                let symbol = translate(letter, "KABNRCPkabnrcp", "帥仕相傌俥炮兵將士象馬車砲卒");
+                format!("\x1b[1;38;5;{};48;5;223m{symbol}\x1b[0m--", if letter.is_ascii_uppercase() { 160 } else { 16 })
+            }
+            man => format!("{}---", man.unwrap_or('+')),
+        }
+    }
+}
+
+/// The symbol at the letter's place, or else the letter.
+fn translate(letter: char, letters: &str, symbols: &str) -> char {
+    letters.find(letter).and_then(|index| symbols.chars().nth(index)).unwrap_or(letter)
+}

@@ -1,0 +1,43 @@
+//! Lines of input, in bounded memory and whatever their encoding.
+
+use crate::text;
+use std::io::{BufRead, Read};
+
+const LONGEST_LINE: usize = 1 << 20;
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Input {
+    Line(String),
+    TooLong,
+    End,
+}
+
+pub(crate) fn next(source: &mut impl BufRead) -> Input {
+    let mut bytes = Vec::new();
+    // The line's end, CR and LF, does not count towards its length.
+    if source.take(LONGEST_LINE as u64 + 2).read_until(b'\n', &mut bytes).unwrap_or(0) == 0 {
+        return Input::End;
+    }
+    if bytes.trim_ascii_end().len() <= LONGEST_LINE && (bytes.len() < LONGEST_LINE + 2 || bytes.ends_with(b"\n")) {
+        return Input::Line(text::decode(&bytes));
+    }
+    if !bytes.ends_with(b"\n") {
+        source.skip_until(b'\n').ok();
+    }
+    Input::TooLong
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_overlong_line_is_dropped_alone() {
+        let longest = "a".repeat(LONGEST_LINE);
+        let text = format!("{longest}\r\n{longest}b\n{longest}{longest}\nuci");
+        let mut source = text.as_bytes();
+        let expected =
+            [Input::Line(longest + "\r\n"), Input::TooLong, Input::TooLong, Input::Line("uci".into()), Input::End];
+        assert!([(); 5].map(|()| next(&mut source)) == expected);
+    }
+}

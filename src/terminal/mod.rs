@@ -1,0 +1,24 @@
+//! Standard input and output, for every front end.
+
+pub(crate) mod diagram;
+pub(crate) mod input;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use std::fmt::Display;
+use std::io::Write;
+
+/// Writes a line to standard output. If no one is reading any more, the process ends quietly.
+pub(crate) fn say(line: impl Display) {
+    let mut stdout = std::io::stdout().lock();
+    if stdout.write_all(format!("{line}\n").as_bytes()).and_then(|()| stdout.flush()).is_err() {
+        std::process::exit(0);
+    }
+}
+
+/// A bar on standard error, which shows only on a terminal.
+pub(crate) fn progress_bar(label: impl Into<String>, length: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{prefix} {wide_bar} {human_pos}/{human_len} {eta:>4}");
+    ProgressBar::new(length)
+        .with_prefix(label.into())
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}

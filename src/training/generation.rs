@@ -1,0 +1,31 @@
+//! The record of one generation.
+
+use serde::{Deserialize, Serialize};
+
+/// One finished generation.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Generation {
+    /// The new network's experience.
+    pub(super) experience: u64,
+    pub(super) nodes: u64,
+    pub(super) width: usize,
+    pub(super) loss: f32,
+    /// The new network's wins, draws and losses against the best so far.
+    pub(super) games: [u32; 3],
+    pub(super) promoted: bool,
+    /// The whole run's, up to here.
+    pub(super) core_hours: f64,
+}
+
+impl Generation {
+    /// The new network's gain in Elo, and the standard error of that.
+    pub(super) fn gain(&self) -> (f64, f64) {
+        // One imagined draw keeps a clean sweep finite.
+        let [wins, draws, losses] = self.games.map(f64::from);
+        let games = wins + draws + losses + 1.0;
+        let points = (wins + (draws + 1.0) / 2.0) / games;
+        let variance = (wins + (draws + 1.0) / 4.0) / games - points * points;
+        let slope = 400.0 / std::f64::consts::LN_10 / (points * (1.0 - points));
+        (400.0 * (points / (1.0 - points)).log10(), slope * (variance.max(0.0) / games).sqrt())
+    }
+}

@@ -1,0 +1,44 @@
+//! Constants that games have tuned. Under the `tune` feature each is a UCI option, for SPSA.
+
+/// Declares each constant as a function, and under the `tune` feature lists them in `ALL`.
+macro_rules! tunables {
+    ($($(#[$doc:meta])* $name:ident = $default:literal, $range:expr;)*) => {
+        $(
+            $(#[$doc])*
+            #[inline(always)]
+            pub(super) fn $name() -> i32 {
+                #[cfg(feature = "tune")]
+                return cells::$name.value.load(std::sync::atomic::Ordering::Relaxed);
+                #[cfg(not(feature = "tune"))]
+                $default
+            }
+        )*
+
+        #[cfg(feature = "tune")]
+        #[allow(non_upper_case_globals)]
+        mod cells {
+            use std::sync::atomic::AtomicI32;
+            use $crate::tunable::Tunable;
+            $(pub(super) static $name: Tunable =
+                Tunable { name: stringify!($name), default: $default, range: $range, value: AtomicI32::new($default) };)*
+        }
+
+        #[cfg(feature = "tune")]
+        pub(crate) static ALL: &[&$crate::tunable::Tunable] = &[$(&cells::$name),*];
+    };
+}
+pub(crate) use tunables;
+
+#[cfg(feature = "tune")]
+pub(crate) struct Tunable {
+    pub(crate) name: &'static str,
+    pub(crate) default: i32,
+    pub(crate) range: std::ops::RangeInclusive<i32>,
+    pub(crate) value: std::sync::atomic::AtomicI32,
+}
+
+/// An amount that counts only under a condition.
+#[inline(always)]
+pub(crate) fn when(condition: bool, amount: i32) -> i32 {
+    i32::from(condition) * amount
+}

@@ -1,0 +1,104 @@
+//! The side of the protocol that acts. It carries out the commands in order.
+
+use super::command::Command;
+use super::output::{self, note};
+use super::reader::Order;
+use super::session::Session;
+use super::{bench, genfens, options};
+use crate::chess::MoveError;
+use crate::engine::Evaluation;
+use crate::family::{Playable, Spelling, with_game};
+use crate::terminal::diagram::{self, Look};
+use crate::terminal::say;
+use crate::text::quote;
+use once_cell::unsync::Lazy;
+use std::error::Error;
+
+const HELP: &str = "\
+Scacchia speaks UCI. To play it in this terminal, type quit and run `scacchia play`.
+  position startpos [moves e2e4 ...]   set up a game
+  position fen FEN [moves ...]
+  go [depth N] [movetime MS] [nodes N] [mate N] [infinite]
+                                       search, until the limit or until stop
+  go perft N                           count the move sequences of N plies
+  stop                                 end the search
+  d                                    draw the board
+  eval                                 evaluate the position without searching
+  uci                                  list the options, and write as for a GUI from now on
+  setoption name NAME value VALUE      set an option
+  bench [DEPTH]                        search fixed positions, for the speed and node count
+  quit";
+
+impl Session {
+    pub(super) fn obey(&mut self, order: Order) {
+        let outcome = match order {
+            Order::Command(command) => self.execute(command),
+            Order::Search(go, ticket) => return self.go(&go, &ticket),
+            Order::Complain(complaint) => Err(complaint.into()),
+        };
+        outcome.unwrap_or_else(note);
+    }
+
+    fn execute(&mut self, command: Command) -> Result<(), Box<dyn Error>> {
+        match command {
+            Command::Uci => {
+                self.is_for_person = false;
+                output::greet(options::advertised());
+            }
+            Command::IsReady => {
+                Lazy::force(&self.engine);
+                output::ready();
+            }
+            Command::NewGame => self.engine.new_game(),
+            Command::SetOption { name, value } => self.set_option(&name, value.as_deref())?,
+            Command::Position { fen, moves } => self.set_position(fen.as_deref(), &moves)?,
+            Command::Help => say(HELP),
+            Command::Draw => with_game!(self.game()?, |game| {
+                say(format!(
+                    "{}\n\nFEN: {}",
+                    diagram::draw(game, Look::of_stdout(), self.settings.spelling),
+                    game.fen()
+                ));
+            }),
+            Command::Eval => self.evaluate()?,
+            Command::Bench(arguments) => bench::run(self.engine.network(), bench::depth(&arguments)?),
+            Command::GenFens(arguments) => genfens::run(self.engine.network(), &arguments)?,
+            #[cfg(feature = "tune")]
+            Command::Spsa => options::print_spsa_inputs(),
+            // The reader has dealt with the first four.
+            Command::Go(_) | Command::Stop | Command::PonderHit | Command::Quit | Command::Nothing => {}
+        }
+        Ok(())
+    }
+
+    fn set_position(&mut self, fen: Option<&str>, moves: &[String]) -> Result<(), Box<dyn Error>> {
+        self.game = None;
+        let spelling = self.settings.spelling;
+        let (mut game, notes) = self.kind.set_up(fen.unwrap_or(self.kind.start_fen()), spelling)?;
+        with_game!(&mut game, |game| play_all(game, moves, spelling))?;
+        if !notes.is_empty() {
+            note(notes.join("; "));
+        }
+        self.game = Some(game);
+        Ok(())
+    }
+
+    fn evaluate(&self) -> Result<(), Box<dyn Error>> {
+        let (evaluation, side) = with_game!(self.game()?, |game| (self.engine.evaluate_any(game), game.side()));
+        if let Evaluation::Centipawns(lead) = evaluation {
+            say(format!("Evaluation: {} for White", Evaluation::Centipawns(side.pick(lead, -lead))));
+        }
+        Ok(())
+    }
+}
+
+fn play_all(game: &mut impl Playable, moves: &[String], spelling: Spelling) -> Result<(), MoveError> {
+    for (number, text) in (1..).zip(moves) {
+        match game.find_move(text, spelling) {
+            Some(mv) => game.push(mv),
+            None if text == "0000" => game.pass()?,
+            None => return Err(MoveError(format!("illegal move {}, number {number} of the list", quote(text)))),
+        }
+    }
+    Ok(())
+}
