@@ -29,12 +29,19 @@ pub(crate) trait InFile<T> {
 
 impl<T, E: Display + Any> InFile<T> for Result<T, E> {
     fn in_file(self, path: &Path) -> Result<T, FileError> {
-        // XBoard takes the system's own words for these two as a sign that the engine has failed to start.
-        self.map_err(|cause| match (&cause as &dyn Any).downcast_ref().map(std::io::Error::kind) {
-            Some(ErrorKind::NotFound) => FileError::new(path, "the path does not exist"),
-            Some(ErrorKind::PermissionDenied) => FileError::new(path, "access is not allowed"),
-            _ => FileError::new(path, cause),
+        self.map_err(|cause| match (&cause as &dyn Any).downcast_ref() {
+            Some(error) => FileError::new(path, cause_of(error)),
+            None => FileError::new(path, cause),
         })
+    }
+}
+
+/// XBoard takes the system's own words for two errors as a sign that the engine has failed to start.
+pub(crate) fn cause_of(error: &std::io::Error) -> String {
+    match error.kind() {
+        ErrorKind::NotFound => "the path does not exist".into(),
+        ErrorKind::PermissionDenied => "access is not allowed".into(),
+        _ => error.to_string(),
     }
 }
 

@@ -69,11 +69,10 @@ fn dispatch() -> Outcome {
     if is_script(&words) {
         // An unquoted `scacchia go depth 5` is one command.
         let is_one = words.iter().any(|word| Command::parse(word).is_none());
-        uci::run_script(&if is_one { vec![words.join(" ")] } else { words });
-        return Ok(ExitCode::SUCCESS);
+        return Ok(uci::run_script(&if is_one { vec![words.join(" ")] } else { words }));
     }
     match Arguments::parse().job {
-        None => uci::serve()?,
+        None => return Ok(uci::serve()?),
         Some(Job::Bench { depth }) => bench::run(&Network::embedded(), depth),
         Some(Job::Play(arguments)) => play::run(&arguments)?,
         Some(Job::Solve(arguments)) => return solve::run(&arguments),

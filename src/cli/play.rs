@@ -176,7 +176,7 @@ impl<'a, G: Searchable> Sitting<'a, G> {
         }
         match input::next(&mut std::io::stdin().lock()) {
             Input::Line(line) => Some(text::trim(&line).into()),
-            Input::TooLong => Some("...".into()),
+            Input::TooLong(_) => Some("...".into()),
             Input::End => None,
         }
     }

@@ -128,10 +128,24 @@ pub enum Progress<M = Move> {
 #[derive(Clone, Copy)]
 pub(crate) struct Scale {
     /// With the material on the board. None where scores are centipawns already.
-    pub(super) model: Option<(WdlModel, f32)>,
+    model: Option<(WdlModel, f32)>,
+    /// Where the result is known: the score of a draw.
+    pub(super) certain_draw: Option<Score>,
 }
 
 impl Scale {
+    pub(super) fn new(model: Option<(WdlModel, f32)>) -> Self {
+        Self { model, certain_draw: None }
+    }
+
+    pub(super) fn at_start(self) -> Self {
+        Self::new(self.model.map(|(model, _)| (model, 1.0)))
+    }
+
+    pub(super) fn score(self, centipawns: i32) -> Score {
+        self.model.map_or(centipawns, |(model, material)| model.score(centipawns, material))
+    }
+
     pub(super) fn evaluation(self, score: Score) -> Evaluation {
         match (score::moves_to_mate(score), self.model) {
             (Some(moves), _) => Evaluation::Mate(moves),
@@ -145,7 +159,8 @@ impl Scale {
         }
     }
 
-    pub(super) fn wdl(self, score: Score, is_known_draw: bool) -> Option<[u16; 3]> {
+    pub(super) fn wdl(self, score: Score) -> Option<[u16; 3]> {
+        let is_known_draw = self.certain_draw.is_some_and(|draw| score == draw || score == score::DRAW);
         self.model.map(|(model, material)| if is_known_draw { [0, 1000, 0] } else { model.per_mille(score, material) })
     }
 }

@@ -1,15 +1,15 @@
-//! Searching chess: what the tablebases and the rating decide before the threads start.
+//! Searching chess: what the tablebases decide before the threads start.
 
 use super::analysis::{Analysis, Evaluation, Progress, Scale};
 use super::searchable::Searchable;
 use super::state::Engine;
-use super::weak_play::Handicap;
 use crate::chess::{Game, Move};
 use crate::nnue::{self, Evaluator};
-use crate::oracle::known_endings;
-use crate::runtime::score::{self, Bound, DRAW, MAX_PLY, Score};
-use crate::runtime::{Event, Job, Limits, Observer, Report, Search};
+use crate::oracle::{Prober, Ranking, known_endings};
+use crate::runtime::score::{self, Bound, DRAW, Score};
+use crate::runtime::{Event, Job, Limits, Manner, Observer, Report, Search};
 use crate::search::{self, Setup};
+use std::mem::replace;
 
 impl Engine {
     /// Searches the game's current position until a limit is reached. With no limit it may never return.
@@ -42,49 +42,52 @@ impl Engine {
 }
 
 impl Searchable for Game {
-    fn run(&self, engine: &mut Engine, mut search: Search<Move>, observer: Observer<Move>) -> Report<Move> {
-        let position = self.position();
-        let mut root_moves = search.root_moves(position.legal_moves());
+    fn run(&self, engine: &mut Engine, search: Search<Move>, manner: Manner, observer: Observer<Move>) -> Report<Move> {
+        let (position, legal) = (self.position(), self.position().legal_moves());
+        let (legal_count, mut root_moves) = (legal.len(), search.root_moves(legal));
         if root_moves.is_empty() {
             return Report::immediate(if position.is_check() { score::mated_in(0) } else { DRAW }, root_moves);
         }
-        let handicap = engine.elo.map(|elo| Handicap::new(elo, engine.seed));
-        if let Some(handicap) = handicap {
-            search.limits.nodes = Some(search.limits.nodes.unwrap_or(u64::MAX).min(handicap.nodes));
-        }
         let multi_pv = search.multi_pv.clamp(1, root_moves.len());
-        let tablebases = engine.tablebases.as_deref().filter(|_| handicap.is_none());
-        let mut tablebases = tablebases.map(|tables| (tables, tables.most_men().min(engine.probe_limit)));
-        let mut known_scores = Vec::new();
-        if let Some((tables, most_men)) = tablebases
-            && position.occupied().count() <= most_men
-            && let Some(ranking) = tables.rank(self, &root_moves)
-        {
-            root_moves = ranking.best_moves(multi_pv);
-            // Where the ranking ensures progress, probes would only hide the mates from the search.
-            tablebases = tablebases.filter(|_| !ranking.ensures_progress);
-            known_scores = ranking.scores();
-        }
+        let prober = engine.tablebases.as_deref().filter(|_| manner.is_aided).map(|tables| Prober {
+            tables,
+            most_men: tables.most_men().min(engine.probe_limit),
+            heeds_fifty_moves: engine.heeds_fifty_moves,
+        });
+        let ranking = prober.filter(|prober| prober.covers(position));
+        let ranking = ranking.and_then(|prober| Ranking::new(prober, self, &root_moves));
+        let root_hits =
+            ranking.as_ref().map_or(0, |ranking| replace(&mut root_moves, ranking.candidates(multi_pv)).len());
         let setup = Setup {
-            tablebases,
-            mate: search.limits.mate.filter(|_| multi_pv == 1 && handicap.is_none()),
-            max_ply: handicap.map_or(MAX_PLY, |handicap| handicap.max_ply),
-            noise: handicap.map(|handicap| handicap.noise).or(engine.noise),
-            ..Setup::new(self, &engine.network)
+            game: self,
+            network: &engine.network,
+            // Where the ranking ensures progress, probes would only hide the mates from the search.
+            tablebases: prober.filter(|_| ranking.as_ref().is_none_or(|ranking| !ranking.ensures_progress)),
+            mate: search.limits.mate.filter(|_| multi_pv == 1 && manner.is_aided),
+            manner,
         };
-        let job = Job::new(search, root_moves, &engine.table);
-        job.count_tablebase_hits(known_scores.len() as u64);
+        let mut job = Job::new(search, root_moves, &engine.table);
+        job.omits_moves = job.root_moves.len() < legal_count;
+        job.count_tablebase_hits(root_hits as u64);
         let informed = observer.map(|observer| {
             |event| match event {
-                Event::Lines(report) => observer(Event::Lines(with_known_scores(report, &known_scores))),
+                Event::Lines(report) => observer(Event::Lines(with_knowledge(report, ranking.as_ref()))),
                 other => observer(other),
             }
         });
         let observer = informed.as_ref().map(|informed| informed as _);
         let report = engine
             .threads
-            .search(&job, handicap.is_none(), observer, |data, thread| search::search(&setup, &mut data.chess, thread));
-        with_known_scores(report, &known_scores)
+            .search(&job, manner.is_aided, observer, |data, thread| search::search(&setup, &mut data.chess, thread));
+        with_knowledge(report, ranking.as_ref())
+    }
+
+    fn is_looked_up(&self, engine: &Engine) -> bool {
+        let position = self.position();
+        let tables = engine.tablebases.as_deref().filter(|_| position.occupied().count() <= engine.probe_limit);
+        let prober = tables.map(|tables| Prober { tables, most_men: tables.most_men(), heeds_fifty_moves: true });
+        known_endings::evaluate(position) == Some(DRAW)
+            || prober.is_some_and(|prober| prober.covers(position) && prober.result_after_zeroing(position).is_some())
     }
 
     fn static_eval(&self, engine: &Engine) -> Score {
@@ -93,18 +96,22 @@ impl Searchable for Game {
     }
 
     fn scale(&self, engine: &Engine) -> Scale {
-        Scale { model: Some((engine.network.wdl, nnue::material(self.position()))) }
+        Scale::new(Some((engine.network.wdl, nnue::material(self.position()))))
     }
 }
 
-/// Gives each line the score that the tablebases know, unless the search has found a mate.
-fn with_known_scores(mut report: Report<Move>, known_scores: &[(Move, Score)]) -> Report<Move> {
-    let known = |mv: Move| known_scores.iter().find(|known| known.0 == mv).map(|known| known.1);
-    for line in &mut report.lines {
-        if let Some(known) = known(line.moves[0]).filter(|_| score::moves_to_mate(line.score).is_none()) {
-            (line.score, line.bound) = (known, Bound::Exact);
-        }
+/// Gives each line the score that the tablebases know, and puts their move first, unless the search has found a mate.
+fn with_knowledge(mut report: Report<Move>, ranking: Option<&Ranking>) -> Report<Move> {
+    let Some(ranking) = ranking else { return report };
+    let is_mate = |score| score::moves_to_mate(score).is_some();
+    if let Some(better) = ranking.better_than(report.lines[0].moves[0]).filter(|_| !is_mate(report.score()))
+        && report.lines.iter().all(|line| line.moves[0] != better)
+    {
+        report.lines[0].moves = vec![better];
     }
-    report.lines.sort_by_key(|line| (-line.score, known(line.moves[0]).map(|score| -score)));
+    for line in report.lines.iter_mut().filter(|line| !is_mate(line.score)) {
+        (line.score, line.bound) = (ranking.score(line.moves[0]).unwrap_or(line.score), Bound::Exact);
+    }
+    report.lines.sort_by_key(|line| (-line.score, ranking.better_than(line.moves[0]).is_some()));
     report
 }

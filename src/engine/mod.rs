@@ -11,6 +11,6 @@ mod weak_play;
 
 pub use analysis::{Analysis, Evaluation, Line, Progress};
 pub(crate) use searchable::Searchable;
-pub(crate) use state::DEFAULT_HASH_MB;
+pub(crate) use state::{DEFAULT_HASH_MB, MOST_CONTEMPT};
 pub use state::{Engine, EngineError, TablebaseSummary};
 pub(crate) use weak_play::ELO_RANGE;

@@ -2,9 +2,10 @@
 
 use super::analysis::{Analysis, Evaluation, Line, Progress, Scale};
 use super::state::Engine;
+use super::weak_play;
 use crate::family::Playable;
-use crate::runtime::score::{Bound, DRAW, Score};
-use crate::runtime::{self, Event, Observer, Report, Search};
+use crate::runtime::score::{Bound, Score};
+use crate::runtime::{self, Event, Manner, Observer, Report, Search};
 use std::cell::RefCell;
 
 /// A game that an engine can search.
@@ -14,6 +15,7 @@ pub(crate) trait Searchable: Playable {
         &self,
         engine: &mut Engine,
         search: Search<Self::Move>,
+        manner: Manner,
         observer: Observer<Self::Move>,
     ) -> Report<Self::Move>;
 
@@ -21,6 +23,11 @@ pub(crate) trait Searchable: Playable {
     fn static_eval(&self, engine: &Engine) -> Score;
 
     fn scale(&self, engine: &Engine) -> Scale;
+
+    /// Whether the position's result is known without a search, so that a level score is a certain draw.
+    fn is_looked_up(&self, _: &Engine) -> bool {
+        false
+    }
 }
 
 impl Engine {
@@ -28,10 +35,21 @@ impl Engine {
     pub(crate) fn analyse_any<G: Searchable>(
         &mut self,
         game: &G,
-        search: Search<G::Move>,
+        mut search: Search<G::Move>,
         watch: &mut dyn FnMut(Progress<G::Move>),
     ) -> Analysis<G::Move> {
-        let (scale, watch) = (game.scale(self), RefCell::new(watch));
+        let (mut scale, watch, mut manner) = (game.scale(self), RefCell::new(watch), Manner::OBJECTIVE);
+        self.holds_loaded_table = false;
+        if !search.is_analysis {
+            if let Some(elo) = self.elo {
+                (search, manner) = weak_play::weaken(self, game, search, elo);
+            }
+            // The scale of the start position keeps the draw's score, and so the table's salt, the same all game.
+            manner.draw_score = scale.at_start().score(-self.contempt) * game.side().pick(1, -1);
+        }
+        if game.is_looked_up(self) || game.ending().is_some_and(|ending| ending.winner.is_none()) {
+            scale.certain_draw = Some(manner.draw_score * game.side().pick(1, -1));
+        }
         let observer = |event| {
             watch.borrow_mut()(match event {
                 Event::Lines(report) => Progress::Lines(analysis_of(game, scale, report)),
@@ -39,7 +57,7 @@ impl Engine {
                 Event::Heartbeat(statistics) => Progress::Heartbeat(statistics),
             });
         };
-        analysis_of(game, scale, game.run(self, search, Some(&observer)))
+        analysis_of(game, scale, game.run(self, search, manner, Some(&observer)))
     }
 
     /// [`Self::evaluate`], for any game of the family.
@@ -59,7 +77,7 @@ fn analysis_of<G: Playable>(game: &G, scale: Scale, report: Report<G::Move>) -> 
         moves.truncate(last.map_or(usize::MAX, |last| last + 1));
         Line {
             evaluation: scale.evaluation(score),
-            wdl: scale.wdl(score, score == DRAW && moves.is_empty()),
+            wdl: scale.wdl(score),
             is_lower_bound: bound == Bound::Lower,
             is_upper_bound: bound == Bound::Upper,
             moves,

@@ -6,12 +6,13 @@ use crate::nnue::Network;
 use crate::oracle::Tablebases;
 use crate::random::Random;
 use crate::runtime::{ThreadPool, TranspositionTable};
-use crate::search::{self, EvalNoise};
+use crate::search;
 use crate::variants;
 use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) const DEFAULT_HASH_MB: usize = 16;
+pub(crate) const MOST_CONTEMPT: i32 = 200;
 const MOST_THREADS: usize = 1024;
 
 /// Why an engine could not take a setting. It displays the cause, and the engine is as it was.
@@ -74,12 +75,14 @@ pub struct Engine {
     pub(super) network: Arc<Network>,
     pub(super) tablebases: Option<Arc<Tablebases>>,
     pub(super) probe_limit: usize,
-    pub(super) noise: Option<EvalNoise>,
+    pub(super) heeds_fifty_moves: bool,
+    pub(super) contempt: i32,
     pub(super) elo: Option<i32>,
     /// Varies weakened play from game to game.
     pub(super) seed: u64,
     pub(super) table: TranspositionTable,
-    megabytes: usize,
+    /// Whether the table came from a file, and has not been searched with yet.
+    pub(super) holds_loaded_table: bool,
     pub(super) threads: ThreadPool<ThreadData>,
 }
 
@@ -92,26 +95,57 @@ impl Engine {
     pub(crate) fn with(network: Arc<Network>, megabytes: usize) -> Self {
         Self {
             table: TranspositionTable::new(megabytes).unwrap_or_else(|error| error.abort()),
-            megabytes,
+            holds_loaded_table: false,
             threads: ThreadPool::new(ThreadData::new(&network).unwrap_or_else(|error| error.abort())),
             network,
             tablebases: None,
             probe_limit: 7,
-            noise: None,
+            heeds_fifty_moves: true,
+            contempt: 0,
             elo: None,
             seed: Random::unpredictable().next(),
         }
     }
 
-    /// Forgets all earlier searches. With one thread, the same searches then give the same results.
+    /// Another engine with the same network and tablebases, and one thread.
+    pub(crate) fn sibling(&self, megabytes: usize) -> Self {
+        Self { tablebases: self.tablebases.clone(), ..Self::with(self.network.clone(), megabytes) }
+    }
+
+    /// Forgets all earlier searches. With one thread, the same searches then give the same results. A table that has
+    /// just been [loaded](Self::load_hash) stays, since clients begin a new game before they first search.
     pub fn new_game(&mut self) {
-        let (table, threads) = (&self.table, self.threads.len());
+        let (table, threads) = (Some(&self.table).filter(|_| !self.holds_loaded_table), self.threads.len());
         self.threads.for_each(|number, data| {
-            table.clear_part(number, threads);
+            table.inspect(|table| table.clear_part(number, threads));
             data.chess.clear();
             data.variant.iter_mut().for_each(variants::ThreadData::clear);
         });
         self.seed = Random::new(self.seed).next();
+    }
+
+    /// Like [`Self::new_game`], but empties a table that has just been loaded too.
+    pub fn clear_hash(&mut self) {
+        self.holds_loaded_table = false;
+        self.new_game();
+    }
+
+    /// Writes the transposition table to a file, whole or not at all.
+    ///
+    /// # Errors
+    /// If the file cannot be written, or exists and is no hash file.
+    pub fn save_hash(&self, path: &Path) -> Result<(), EngineError> {
+        Ok(self.table.save(path, self.network.checksum())?)
+    }
+
+    /// Takes the transposition table from a file, and returns its size in megabytes.
+    ///
+    /// # Errors
+    /// If the file is damaged or belongs to another network, or the system refuses the memory.
+    pub fn load_hash(&mut self, path: &Path) -> Result<usize, EngineError> {
+        self.table.load(path, self.network.checksum())?;
+        self.holds_loaded_table = true;
+        Ok(self.table.megabytes())
     }
 
     /// Resizes the transposition table, and empties it.
@@ -120,11 +154,11 @@ impl Engine {
     /// If the system refuses the memory.
     pub fn set_hash(&mut self, megabytes: usize) -> Result<(), EngineError> {
         // The old table goes first, since there may not be room for both.
-        self.table = TranspositionTable::new(0)?;
+        let old_size = std::mem::replace(&mut self.table, TranspositionTable::new(0)?).megabytes();
         match TranspositionTable::new(megabytes) {
-            Ok(table) => (self.table, self.megabytes) = (table, megabytes),
+            Ok(table) => self.table = table,
             Err(refusal) => {
-                self.table = TranspositionTable::new(self.megabytes)?;
+                self.table = TranspositionTable::new(old_size)?;
                 return Err(refusal.into());
             }
         }
@@ -146,7 +180,7 @@ impl Engine {
     /// If the file cannot be read, or is no sound network.
     pub fn load_network(&mut self, path: Option<&Path>) -> Result<(), EngineError> {
         self.network = path.map(Network::load).transpose()?.map_or_else(Network::embedded, Arc::new);
-        self.new_game();
+        self.clear_hash();
         Ok(())
     }
 
@@ -172,6 +206,27 @@ impl Engine {
         self.probe_limit = men;
     }
 
+    /// Whether a tablebase win that takes too long for the fifty-move rule counts as a draw, as it does at first.
+    pub fn set_tablebase_fifty_move_rule(&mut self, is_heeded: bool) {
+        if std::mem::replace(&mut self.heeds_fifty_moves, is_heeded) != is_heeded {
+            self.new_game();
+        }
+    }
+
+    /// The tables that a search could not probe, since the last call. No table is named twice.
+    pub fn tablebase_failures(&self) -> Vec<EngineError> {
+        self.tablebases.iter().flat_map(|tables| tables.take_failures()).map(EngineError).collect()
+    }
+
+    pub(crate) fn tablebases(&self) -> Option<Arc<Tablebases>> {
+        self.tablebases.clone()
+    }
+
+    /// In chess, counts a draw as this many centipawns against the engine, from -200 to 200.
+    pub fn set_contempt(&mut self, centipawns: i32) {
+        self.contempt = centipawns.clamp(-MOST_CONTEMPT, MOST_CONTEMPT);
+    }
+
     /// Plays at a rating from 600 to 2800, or at full strength.
     ///
     /// ```
@@ -182,15 +237,7 @@ impl Engine {
     /// assert!(engine.search(&Game::default(), Limits::default().nodes(1_000_000)).nodes() < 10_000);
     /// ```
     pub fn set_elo(&mut self, elo: Option<i32>) {
-        if std::mem::replace(&mut self.elo, elo) != elo {
-            self.new_game();
-        }
-    }
-
-    /// Sets errors to play with. The table must forget the evaluations made with others.
-    pub(crate) fn set_noise(&mut self, noise: Option<EvalNoise>) {
-        self.noise = noise;
-        self.table.clear_part(0, 1);
+        self.elo = elo;
     }
 }
 

@@ -4,8 +4,8 @@ use super::*;
 use crate::chess::epd::{self, Record};
 use crate::chess::tests::shared;
 use crate::chess::{Color, Ending, Game};
-use crate::runtime::Limits;
 use crate::runtime::score::MAX_PLY;
+use crate::runtime::{Limits, Search};
 
 fn game(fen: &str) -> Game {
     Game::new(fen.parse().unwrap())
@@ -76,6 +76,54 @@ fn a_locked_position_is_searched_to_the_greatest_depth() {
 }
 
 #[test]
+fn a_mate_that_turns_up_in_a_deep_iteration_does_not_stall_it() {
+    let zugzwang = game("8/8/8/7p/5p1p/1p1B1P2/ppp5/qkbR3K w - -");
+    let analysis = Engine::new().search(&zugzwang, Limits::default().nodes(5_000_000));
+    assert_eq!(analysis.mate(), Some(12));
+}
+
+#[test]
+fn contempt_counts_a_draw_against_the_engine_but_not_in_analysis() {
+    let mut engine = Engine::new();
+    engine.set_contempt(50);
+    for side in ["w", "b"] {
+        let locked = game(&format!("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 {side} - - 96 100"));
+        let mut lead = |is_analysis| {
+            let search = Search::new(Limits::default().depth(8)).analysis(is_analysis);
+            engine.analyse(&locked, search, |_| {}).centipawns().unwrap()
+        };
+        assert!(lead(false) < -20 && lead(true) == 0);
+    }
+}
+
+#[test]
+fn a_weak_player_mates_a_bare_king() {
+    for (elo, man) in [(1000, 'Q'), (1300, 'R')] {
+        let wins = (0..5).filter(|&seed| {
+            let mut weak = Engine::new();
+            (weak.elo, weak.seed) = (Some(elo), seed);
+            let start = game(&format!("8/8/8/4k3/8/8/8/{man}6K w - -"));
+            play_out(start, [(weak, 1_000_000), (Engine::new(), 10_000)]).winner.is_some()
+        });
+        assert_eq!(wins.count(), 5, "{man}");
+    }
+}
+
+#[test]
+fn a_weak_player_recaptures_and_keeps_its_queen() {
+    let reply = |elo, seed, moves: &str| {
+        let (mut game, mut engine) = (Game::default(), Engine::with(crate::nnue::Network::embedded(), 1));
+        moves.split(' ').for_each(|text| game.push(game.position().parse_move(text).unwrap()));
+        (engine.elo, engine.seed) = (Some(elo), seed);
+        game.position().san(engine.search(&game, Limits::default()).best_move().unwrap())
+    };
+    for seed in 0..20 {
+        assert!(reply(600, seed, "e4 e5 Nf3 Nc6 Bb5 a6 Bxc6").ends_with("xc6"));
+        assert!(reply(1800, seed, "e4 d5 exd5 Qxd5 Nc3").starts_with('Q'));
+    }
+}
+
+#[test]
 fn a_mate_search_ends_when_there_is_none() {
     let analysis = Engine::new().search(&Game::default(), Limits::default().mate(2));
     assert_eq!((analysis.mate(), analysis.best_move().is_some()), (None, true));
@@ -137,4 +185,23 @@ fn tablebases_heed_the_clock_and_work_without_distances() {
     assert_eq!(lead("8/8/8/5k2/8/8/8/BN5K w - - 70 90"), 0);
     assert_eq!(lead("8/8/3n4/5k2/8/8/8/BN5K w - - 0 1"), 0);
     assert!(lead("n7/8/8/5k2/8/8/8/N5KB w - - 0 1") > 10_000);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_win_that_the_clock_forestalls_is_a_draw_unless_the_rule_is_off() {
+    let (mut engine, late) = (with_tablebases(&["data/syzygy"]), game("8/8/8/3k4/8/8/8/KBN5 w - - 42 60"));
+    let analysis = engine.search(&late, Limits::default().depth(6));
+    assert_eq!((analysis.centipawns(), analysis.lines()[0].wdl), (Some(0), Some([0, 1000, 0])));
+    engine.set_tablebase_fifty_move_rule(false);
+    assert!(engine.search(&late, Limits::default().depth(6)).centipawns().unwrap() > 10_000);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_tablebase_win_is_searched_for_its_shortest_mate() {
+    let won = game("8/8/8/1k6/8/2K5/8/7R w - -");
+    let shortest = Engine::new().search(&won, Limits::default().nodes(3_000_000)).mate();
+    let found = with_tablebases(&["data/syzygy"]).search(&won, Limits::default().nodes(3_000_000)).mate();
+    assert!(found.is_some() && found <= shortest, "{found:?} {shortest:?}");
 }

@@ -1,42 +1,96 @@
-//! Weaker play. A weak Scacchia looks less far ahead and misjudges positions, but always plays the best move it sees.
+//! Weaker play. Like a person, a weak Scacchia looks less far ahead and misjudges positions, but a glance keeps it from
+//! what is plainly bad, and it thinks harder when it is far ahead and getting nowhere.
 
-use crate::runtime::score::Score;
-use crate::search::EvalNoise;
+use super::searchable::Searchable;
+use super::state::Engine;
+use crate::random::Random;
+use crate::runtime::score::{MAX_PLY, Score};
+use crate::runtime::{EvalNoise, Limits, Manner, Search};
 use std::ops::RangeInclusive;
 
 pub(crate) const ELO_RANGE: RangeInclusive<i32> = 600..=2800;
+const ELO_STEP: usize = 200;
 
-/// An Elo rating, with the nodes, the plies of sight and the size of misjudgement that play at it.
-const LADDER: [(i32, f64, f64, f64); 6] = [
-    (600, 20.0, 1.0, 500.0),
-    (1000, 70.0, 2.0, 360.0),
-    (1500, 160.0, 4.0, 280.0),
-    (2000, 1_700.0, 12.0, 81.0),
-    (2500, 26_000.0, 46.0, 9.0),
-    (2800, 100_000.0, 120.0, 2.0),
-];
+/// The skill at each step of rating. `scripts/calibrate.py` measures it, and every new network moves it.
+const LADDER: [f64; 12] = [4.0, 11.0, 18.0, 25.0, 32.0, 39.0, 46.0, 53.0, 60.0, 67.0, 74.0, 81.0];
 
+/// In centipawns.
+const FAR_AHEAD: i32 = 250;
+/// A glance tells no greater lead, in centipawns, from this one. A weak player need not see every mate.
+const DECIDED: i32 = 1200;
+
+/// How well it plays, from 0 to 100. Everything else follows from this one number.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Handicap {
-    pub(super) nodes: u64,
-    /// No line is followed past this ply, not even in an exchange.
-    pub(super) max_ply: usize,
-    pub(super) noise: EvalNoise,
+struct Skill(f64);
+
+impl Skill {
+    fn at(elo: i32) -> Self {
+        let steps = f64::from(elo.clamp(*ELO_RANGE.start(), *ELO_RANGE.end()) - ELO_RANGE.start()) / ELO_STEP as f64;
+        let rung = (steps as usize).min(LADDER.len() - 2);
+        Self(LADDER[rung] + (LADDER[rung + 1] - LADDER[rung]) * (steps - rung as f64))
+    }
+
+    /// The skill after so many plies of being far ahead without a capture or a pawn move.
+    fn roused(self, idle_plies: u16) -> Self {
+        Self((self.0 + f64::from(idle_plies) * (0.8 + self.0 / 12.0).min(3.0)).min(100.0))
+    }
+
+    /// A quantity that doubles every so many points of skill, or halves if they are negative.
+    fn doubling(self, at_zero: f64, points: f64) -> f64 {
+        at_zero * (self.0 / points).exp2()
+    }
+
+    fn nodes(self) -> u64 {
+        self.doubling(10.0, 8.0) as u64
+    }
+
+    /// No line is followed past this ply, not even in an exchange. Chance rounds it, so that the ladder has no stairs.
+    fn sight(self, random: &mut Random) -> usize {
+        let plies = self.doubling(1.0, 16.0);
+        (plies as usize + usize::from(random.chance(plies.fract() as f32))).min(MAX_PLY)
+    }
+
+    /// The size of its misjudgements, in centipawns.
+    fn noise(self) -> i32 {
+        (250.0 * (-(self.0 / 36.0).powi(2)).exp2()) as i32
+    }
+
+    /// How many centipawns a move may seem to lose at a glance: some by carelessness, though less in the opening and
+    /// hardly any in place of a recapture, and some because a good player sees further than a glance.
+    fn tolerance(self, move_number: u32, can_recapture: bool) -> i32 {
+        let most_careless = if can_recapture { 40.0 } else { 6.0 * f64::from(move_number).powi(2) };
+        (self.doubling(1200.0, -16.0).min(most_careless) + self.doubling(10.0, 14.0)) as i32
+    }
 }
 
-impl Handicap {
-    pub(super) fn new(elo: i32, seed: u64) -> Self {
-        let elo = elo.clamp(*ELO_RANGE.start(), *ELO_RANGE.end());
-        let rung = LADDER.iter().rposition(|rung| rung.0 < elo).unwrap_or(0);
-        let (below, above) = (LADDER[rung], LADDER[rung + 1]);
-        let height = f64::from(elo - below.0) / f64::from(above.0 - below.0);
-        let between = |low: f64, high: f64| (low * (high / low).powf(height)).round();
-        Self {
-            nodes: between(below.1, above.1) as u64,
-            max_ply: between(below.2, above.2) as usize,
-            noise: EvalNoise { size: between(below.3, above.3) as Score, seed },
-        }
+/// The search that a player of this rating would make.
+pub(super) fn weaken<G: Searchable>(
+    engine: &mut Engine,
+    game: &G,
+    mut search: Search<G::Move>,
+    elo: i32,
+) -> (Search<G::Move>, Manner) {
+    let scale = game.scale(engine);
+    let is_far_ahead = game.static_eval(engine) > scale.score(FAR_AHEAD);
+    let skill = Skill::at(elo).roused(if is_far_ahead { game.idle_plies() } else { 0 });
+    let max_ply = skill.sight(&mut Random::new(engine.seed ^ u64::from(game.move_number())));
+
+    // The second ply shows the opponent's quiet moves: a mate, or a repetition.
+    let glance = Limits::default().depth(if is_far_ahead || max_ply > 2 { 2 } else { 1 });
+    let best_known = if is_far_ahead { Score::MAX } else { scale.score(DECIDED) };
+    let mut judge = |mv| game.run(engine, Search::new(glance).moves([mv]), Manner::UNAIDED, None).score();
+    let moves = search.root_moves(game.legal_moves());
+    let mut judged: Vec<(Score, G::Move)> =
+        moves.into_iter().map(|mv| (judge(mv).clamp(-scale.score(DECIDED), best_known), mv)).collect();
+    judged.sort_by_key(|&(score, _)| -score);
+    if let Some(&(best_score, best_move)) = judged.first() {
+        let least = best_score - scale.score(skill.tolerance(game.move_number(), game.is_recapture(best_move)));
+        judged.truncate(judged.partition_point(|&(score, _)| score >= least).max(search.multi_pv));
     }
+
+    search.limits.nodes = Some(search.limits.nodes.unwrap_or(u64::MAX).min(skill.nodes()));
+    let noise = Some(EvalNoise { size: scale.at_start().score(skill.noise()), seed: engine.seed });
+    (search.moves(judged.into_iter().map(|(_, mv)| mv)), Manner { max_ply, noise, ..Manner::UNAIDED })
 }
 
 #[cfg(test)]
@@ -45,10 +99,10 @@ mod tests {
 
     #[test]
     fn a_higher_rating_never_sees_less() {
-        let handicaps: Vec<Handicap> = ELO_RANGE.step_by(50).map(|elo| Handicap::new(elo, 0)).collect();
-        for pair in handicaps.windows(2) {
-            assert!(pair[0].nodes < pair[1].nodes && pair[0].max_ply <= pair[1].max_ply);
-            assert!(pair[0].noise.size >= pair[1].noise.size);
+        let skills: Vec<Skill> = ELO_RANGE.step_by(50).map(Skill::at).collect();
+        for pair in skills.windows(2) {
+            assert!(pair[0].0 < pair[1].0 && pair[0].nodes() <= pair[1].nodes() && pair[0].noise() >= pair[1].noise());
         }
+        assert_eq!(ELO_RANGE.step_by(ELO_STEP).map(|elo| Skill::at(elo).0).collect::<Vec<_>>(), LADDER);
     }
 }

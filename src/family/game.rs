@@ -3,7 +3,7 @@
 use super::board::{Board, Move, Special, Turn};
 use super::geometry::Variant;
 use super::perpetual;
-use super::piece::Piece;
+use super::piece::{Cell, Piece};
 use super::rules::Stalemate;
 use crate::chess::{Color, Ending, FenError, MoveError};
 
@@ -12,6 +12,8 @@ pub(crate) struct Game {
     pub(crate) board: Board,
     /// Back to the last move that cannot be undone.
     pub(crate) turns: Vec<Turn>,
+    /// Where the last move took a man.
+    pub(crate) last_capture: Option<Cell>,
 }
 
 impl Game {
@@ -21,7 +23,8 @@ impl Game {
         fen: &str,
         first_rank: u8,
     ) -> Result<(Self, Vec<String>), FenError> {
-        Board::from_fen(variant, fen, first_rank).map(|(board, notes)| (Self { board, turns: Vec::new() }, notes))
+        Board::from_fen(variant, fen, first_rank)
+            .map(|(board, notes)| (Self { board, turns: Vec::new(), last_capture: None }, notes))
     }
 
     pub(crate) fn variant(&self) -> &'static Variant {
@@ -67,6 +70,7 @@ impl Game {
     /// Plays a move that is known to be legal.
     pub(crate) fn push(&mut self, mv: Move) {
         let next = self.board.after(mv);
+        self.last_capture = self.board.victim(mv).map(|_| mv.to);
         let board = std::mem::replace(&mut self.board, next);
         self.turns.push(Turn { key: board.key(), board, mv });
         if self.board.idle_plies == 0 {

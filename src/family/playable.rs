@@ -33,6 +33,11 @@ pub(crate) trait Playable: Clone {
     fn side(&self) -> Color;
     fn is_check(&self) -> bool;
     fn fen(&self) -> String;
+    fn move_number(&self) -> u32;
+    /// The plies since the last capture or pawn move.
+    fn idle_plies(&self) -> u16;
+    /// Whether a move takes the man that has just made a capture.
+    fn is_recapture(&self, mv: Self::Move) -> bool;
     fn ending(&self) -> Option<Ending>;
     fn legal_moves(&self) -> Vec<Self::Move>;
     fn push(&mut self, mv: Self::Move);
@@ -49,8 +54,14 @@ pub(crate) trait Playable: Clone {
         self.as_chess()?.find_coordinates(&self.coordinates(mv, Spelling { chess960: true, ..Spelling::USUAL }))
     }
 
-    fn move_number(&self) -> String {
-        self.fen().rsplit(' ').next().unwrap_or_default().into()
+    /// Reads a legal move, in coordinates or in SAN if there is such a thing.
+    fn parse_move(&self, text: &str) -> Result<Self::Move, MoveError> {
+        if let Some(mv) = self.find_move(text, Spelling::USUAL) {
+            return Ok(mv);
+        }
+        let in_chess = self.as_chess().ok_or_else(|| MoveError::fits_none(text))?.parse_move(text)?;
+        let found = self.legal_moves().into_iter().find(|&mv| self.as_chess_move(mv) == Some(in_chess));
+        found.ok_or_else(|| MoveError::fits_none(text))
     }
 
     /// The move in SAN if there is such a thing, or else in coordinates.
@@ -86,6 +97,26 @@ impl Playable for chess::Game {
 
     fn ending(&self) -> Option<Ending> {
         self.ending()
+    }
+
+    fn move_number(&self) -> u32 {
+        self.position().move_number()
+    }
+
+    fn idle_plies(&self) -> u16 {
+        self.position().halfmove_clock()
+    }
+
+    fn is_recapture(&self, mv: chess::Move) -> bool {
+        self.moves().next_back().is_some_and(|last| last.is_capture() && last.to() == mv.to())
+    }
+
+    fn parse_move(&self, text: &str) -> Result<chess::Move, MoveError> {
+        self.position().parse_move(text)
+    }
+
+    fn san(&self, mv: chess::Move) -> String {
+        self.position().san(mv)
     }
 
     fn legal_moves(&self) -> Vec<chess::Move> {
@@ -142,6 +173,18 @@ impl Playable for Game {
 
     fn ending(&self) -> Option<Ending> {
         self.ending()
+    }
+
+    fn move_number(&self) -> u32 {
+        self.board.move_number
+    }
+
+    fn idle_plies(&self) -> u16 {
+        self.board.idle_plies
+    }
+
+    fn is_recapture(&self, mv: Move) -> bool {
+        self.last_capture == Some(mv.to)
     }
 
     fn legal_moves(&self) -> Vec<Move> {

@@ -21,7 +21,7 @@ fn after(name: &str, fen: &str, moves: &str) -> Game {
 }
 
 fn best(game: &Game, engine: &mut Engine, nodes: u64) -> Report<Move> {
-    game.run(engine, Search::new(Limits::default().nodes(nodes)), None)
+    game.run(engine, Search::new(Limits::default().nodes(nodes)), crate::runtime::Manner::OBJECTIVE, None)
 }
 
 proptest! {

@@ -105,6 +105,15 @@ impl Network {
         files::replace(path, &self.to_bytes())
     }
 
+    /// Tells it from other networks.
+    pub(crate) fn checksum(&self) -> u32 {
+        let weights = [&self.output_weights, &self.input_biases, &*self.input_weights, &*self.trait_weights];
+        let mut hasher = crc32fast::Hasher::new();
+        weights.into_iter().for_each(|blocks| hasher.update(cast_slice(blocks)));
+        hasher.update(cast_slice(&self.output_biases));
+        hasher.finalize()
+    }
+
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
         let (version, mut reader) = FORMAT.unseal(bytes)?;
         let width = usize::from(u16::from_le_bytes(reader.array()?));

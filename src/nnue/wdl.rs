@@ -38,6 +38,11 @@ impl WdlModel {
         (100.0 * score as f32 / self.pivot(material)).round() as i32
     }
 
+    /// The inverse of [`Self::centipawns`].
+    pub(crate) fn score(&self, centipawns: i32, material: f32) -> i32 {
+        (centipawns as f32 * self.pivot(material) / 100.0).round() as i32
+    }
+
     /// Wins, draws and losses in a thousand games.
     pub(crate) fn per_mille(&self, score: i32, material: f32) -> [u16; 3] {
         let [wins, losses] = [score, -score].map(|score| (1000.0 * self.win_chance(score, material)).round() as u16);

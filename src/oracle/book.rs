@@ -1,6 +1,6 @@
 //! Polyglot opening books. They can be huge, so entries are read from the file as they are needed.
 
-use crate::chess::{Move, Position};
+use crate::chess::{Game, Move, Position};
 use crate::files::{self, FileError, InFile};
 use crate::random::Random;
 use std::fs::File;
@@ -61,13 +61,24 @@ impl Book {
         Some(entries.filter(|entry| entry.weight > 0).filter_map(find).collect())
     }
 
-    /// A move drawn by weight, or without `random` the heaviest.
-    pub(crate) fn choose(&self, position: &Position, random: Option<&mut Random>) -> Option<Move> {
-        let moves = self.moves(position)?;
+    /// A move drawn by weight, or without `random` the heaviest. A draw is left to the search to choose.
+    pub(crate) fn choose(&self, game: &Game, random: Option<&mut Random>) -> Option<Move> {
+        let mut moves = self.moves(game.position())?;
+        moves.retain(|&(mv, _)| !may_draw(game, mv, 1));
         let Some(random) = random else { return moves.iter().rev().max_by_key(|entry| entry.1).map(|entry| entry.0) };
         let mut roll = random.below(moves.iter().map(|entry| usize::from(entry.1)).sum());
         let is_drawn = |entry: &&(Move, u16)| roll.checked_sub(entry.1.into()).map(|rest| roll = rest).is_none();
         moves.iter().find(is_drawn).map(|entry| entry.0)
+    }
+}
+
+/// Whether a move ends the game in a draw, or lets one of the next `replies` do so.
+fn may_draw(game: &Game, mv: Move, replies: u32) -> bool {
+    let mut game = game.branch();
+    game.push(mv);
+    match game.ending() {
+        Some(ending) => ending.winner.is_none(),
+        None => replies > 0 && game.position().moves().into_iter().any(|reply| may_draw(&game, reply, replies - 1)),
     }
 }
 
@@ -81,6 +92,16 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_move_that_draws_or_allows_a_draw_is_no_book_move() {
+        let mut game = Game::default();
+        let draws = ["Nf3", "Nf6", "Ng1", "Ng8", "Nf3", "Nf6", "Ng1", "Ng8"].map(|text| {
+            let mv = game.position().parse_move(text).unwrap();
+            (may_draw(&game, mv, 1), game.push(mv)).0
+        });
+        assert_eq!(draws, [false, false, false, false, false, false, true, true]);
+    }
+
+    #[test]
     fn a_book_gives_only_legal_moves_by_weight() {
         let (folder, start) = (tempfile::tempdir().unwrap(), Position::default());
         // The key of the start position, from the format's description. Then e2e4, d2d4, the illegal e2e5, and g1f3.
@@ -91,12 +112,14 @@ mod tests {
             (folder.path().join("book"), [(0o1434, 3), (0o1333, 1), (0o1444, 99), (0o0625, 0)].map(entry).concat());
         std::fs::write(&path, &bytes).unwrap();
         let (book, mut random) = (Book::open(&path).unwrap(), Random::new(1));
-        assert_eq!(book.choose(&start, None), start.parse_move("e4").ok());
+        let mut game = Game::default();
+        assert_eq!(book.choose(&game, None), start.parse_move("e4").ok());
         let choices: Vec<String> =
-            (0..400).map(|_| start.san(book.choose(&start, Some(&mut random)).unwrap())).collect();
+            (0..400).map(|_| start.san(book.choose(&game, Some(&mut random)).unwrap())).collect();
         let count = |san| choices.iter().filter(|choice| *choice == san).count();
         assert!(count("e4") + count("d4") == 400 && (70..130).contains(&count("d4")));
-        assert_eq!(book.choose(&start.after(start.parse_move("e4").unwrap()), Some(&mut random)), None);
+        game.push(start.parse_move("e4").unwrap());
+        assert_eq!(book.choose(&game, Some(&mut random)), None);
         std::fs::write(&path, &bytes[..40]).unwrap();
         assert!(Book::open(&path).err().unwrap().to_string().ends_with("truncated, or not a Polyglot book"));
     }

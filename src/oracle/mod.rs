@@ -5,4 +5,4 @@ pub(crate) mod known_endings;
 mod tablebases;
 
 pub(crate) use book::Book;
-pub(crate) use tablebases::Tablebases;
+pub(crate) use tablebases::{Prober, Ranking, Tablebases};

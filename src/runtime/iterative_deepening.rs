@@ -40,6 +40,7 @@ pub(crate) trait IterativeDeepening<'a>: Sized {
                 break;
             }
             let (thread, best_move, score) = (self.thread(), report.lines[0].moves[0], report.score());
+            thread.root.mating_iterations += i32::from(score::moves_to_mate(score).is_some());
             let (share, is_forced) = (thread.root.node_fraction(best_move), thread.job.root_moves.len() == 1);
             let time_factor = stability.time_factor(best_move, score, depth, share, is_forced);
             let nodes = thread.publish_nodes();

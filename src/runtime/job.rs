@@ -11,6 +11,8 @@ use std::time::Instant;
 pub(crate) struct Job<'a, M> {
     /// The moves to choose from: never none.
     pub(crate) root_moves: Vec<M>,
+    /// Whether legal moves are missing from those, so that the result may not be the position's.
+    pub(crate) omits_moves: bool,
     pub(crate) multi_pv: usize,
     pub(crate) limits: Limits,
     pub(crate) table: &'a TranspositionTable,
@@ -33,6 +35,7 @@ impl<'a, M> Job<'a, M> {
         Self {
             multi_pv: search.multi_pv.clamp(1, root_moves.len()),
             root_moves,
+            omits_moves: false,
             limits: search.limits,
             table,
             check_interval: 512,

@@ -22,6 +22,7 @@ pub(super) type Stopwatch = Box<dyn Fn() -> Duration + Send + Sync>;
 pub struct Search<M> {
     pub(crate) limits: Limits,
     pub(crate) multi_pv: usize,
+    pub(crate) is_analysis: bool,
     pub(super) control: Control,
     pub(super) stopwatch: Option<Stopwatch>,
     moves: Vec<M>,
@@ -30,7 +31,7 @@ pub struct Search<M> {
 impl<M: PartialEq> Search<M> {
     /// A search for the best move.
     pub fn new(limits: Limits) -> Self {
-        Self { limits, multi_pv: 1, control: Control::new(), stopwatch: None, moves: Vec::new() }
+        Self { limits, multi_pv: 1, is_analysis: false, control: Control::new(), stopwatch: None, moves: Vec::new() }
     }
 
     /// Finds this many best lines, as far as there are moves.
@@ -43,6 +44,13 @@ impl<M: PartialEq> Search<M> {
     #[must_use]
     pub fn moves(self, moves: impl IntoIterator<Item = M>) -> Self {
         Self { moves: moves.into_iter().collect(), ..self }
+    }
+
+    /// Whether the search is for a position's worth, and not for a move in a game. It then runs at full strength and
+    /// without contempt, however the engine is set.
+    #[must_use]
+    pub fn analysis(self, is_analysis: bool) -> Self {
+        Self { is_analysis, ..self }
     }
 
     /// Lets `control` stop the search.

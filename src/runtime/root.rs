@@ -1,13 +1,15 @@
 //! What a thread tracks about the moves of the root.
 
 use super::report::Line;
-use super::score::{Bound, Score};
+use super::score::{self, Bound, Score};
 
 pub(crate) struct Root<M> {
     /// The depth of the current iteration.
     pub(crate) depth: i32,
     /// The move to try first.
     pub(crate) pv_move: Option<M>,
+    /// How many iterations have ended with a mate.
+    pub(super) mating_iterations: i32,
     pub(super) selective_depth: usize,
     /// The first moves of the better lines of this iteration.
     pub(super) taken: Vec<M>,
@@ -20,7 +22,15 @@ pub(crate) struct Root<M> {
 impl<M: Copy + PartialEq> Root<M> {
     pub(super) fn new(moves: &[M]) -> Self {
         let efforts = moves.iter().map(|&mv| (mv, 0)).collect();
-        Self { depth: 0, pv_move: None, selective_depth: 0, taken: Vec::new(), leader: None, efforts }
+        Self {
+            depth: 0,
+            pv_move: None,
+            mating_iterations: 0,
+            selective_depth: 0,
+            taken: Vec::new(),
+            leader: None,
+            efforts,
+        }
     }
 
     pub(super) fn begin_iteration(&mut self, depth: i32) {
@@ -28,13 +38,16 @@ impl<M: Copy + PartialEq> Root<M> {
         self.taken.clear();
     }
 
-    pub(crate) fn allows(&self, mv: M) -> bool {
-        !self.taken.contains(&mv) && self.efforts.iter().any(|&(allowed, _)| allowed == mv)
+    /// The most depth for a node at which only a shorter mate can matter. Nothing is pruned there, so a mate that turns
+    /// up in a deep iteration would start an exhaustive search. This lets that search deepen by steps like any other.
+    #[inline(always)]
+    pub(crate) fn depth_against_mate(&self, alpha: Score, beta: Score, ply: usize) -> Option<i32> {
+        let plies_left = score::mate_in(ply) - alpha.max(-beta);
+        (alpha.max(-beta) > score::TABLEBASE_WIN).then_some(plies_left.max(0) + 2 + self.mating_iterations)
     }
 
-    /// Whether the best move is left out, so that the result is not the position's.
-    pub(crate) fn is_restricted(&self) -> bool {
-        !self.taken.is_empty()
+    pub(crate) fn allows(&self, mv: M) -> bool {
+        !self.taken.contains(&mv) && self.efforts.iter().any(|&(allowed, _)| allowed == mv)
     }
 
     #[inline(always)]

@@ -54,6 +54,11 @@ impl<'a, M: Copy + PartialEq> SearchThread<'a, M> {
         self.time_manager.is_some()
     }
 
+    /// Whether the best move may be left out at the root, so that the result is not the position's.
+    pub(crate) fn is_root_restricted(&self) -> bool {
+        self.job.omits_moves || !self.root.taken.is_empty()
+    }
+
     /// To be called at every node.
     #[inline(always)]
     pub(crate) fn check_limits(&mut self) -> Result<(), Stopped> {

@@ -12,7 +12,8 @@ use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 const WAYS: usize = 3;
 const EXTRA_BITS: usize = 5;
 const TAG_BITS: usize = 16 + EXTRA_BITS;
-const AGES: u8 = 32;
+pub(super) const AGES: u8 = 32;
+pub(super) const CLUSTER_BYTES: usize = size_of::<Cluster>();
 const NO_EVAL: i16 = i16::MIN;
 /// Added to a stored depth, so that only an empty slot has zero.
 const DEPTH_OFFSET: i32 = 2;
@@ -66,12 +67,18 @@ impl<M, X: Extra> Entry<M, X> {
         if self.bound.settles(self.score, eval) && !score::is_decisive(self.score) { self.score } else { eval }
     }
 
-    /// Whether the score may have missed a draw by the move limit, because keys leave out the clock.
+    /// Whether the score is a mate that a draw by the move limit would forestall.
     #[inline(always)]
     pub(crate) fn may_miss_the_clock(&self, plies_to_draw: i32, ply: usize) -> bool {
-        let is_mate = score::moves_to_mate(self.score).is_some();
-        plies_to_draw < if is_mate { score::mate_in(ply) - self.score.abs() } else { 10 }
+        score::moves_to_mate(self.score).is_some() && plies_to_draw < score::mate_in(ply) - self.score.abs()
     }
+}
+
+/// Mixed into a key, this tells positions apart by their clock once a draw by the move limit is near. To refuse their
+/// entries instead would leave the last plies of every long line without a table.
+#[inline(always)]
+pub(crate) fn clock_key(plies_to_draw: i32) -> u64 {
+    ((10 - plies_to_draw).max(0) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
 /// An entry in one word: move, score, evaluation, depth, then bound, PV flag and age.
@@ -153,13 +160,16 @@ impl Cluster {
 
 pub(crate) struct TranspositionTable {
     clusters: LargeSlice<Cluster>,
-    age: AtomicU8,
+    pub(super) age: AtomicU8,
 }
 
 impl TranspositionTable {
     pub(crate) fn new(megabytes: usize) -> Result<Self, OutOfMemory> {
-        let clusters = megabytes.saturating_mul((1 << 20) / size_of::<Cluster>()).max(1);
-        Ok(Self { clusters: LargeSlice::zeroed(clusters)?, age: AtomicU8::new(0) })
+        Self::with_clusters(megabytes.saturating_mul((1 << 20) / CLUSTER_BYTES))
+    }
+
+    pub(crate) fn with_clusters(count: usize) -> Result<Self, OutOfMemory> {
+        Ok(Self { clusters: LargeSlice::zeroed(count.max(1))?, age: AtomicU8::new(0) })
     }
 
     /// Empties one of so many equal parts, so that threads can share the work.
@@ -169,6 +179,19 @@ impl TranspositionTable {
             cluster.tags.store(0, Relaxed);
         }
         self.age.store(0, Relaxed);
+    }
+
+    pub(crate) fn megabytes(&self) -> usize {
+        size_of_val(&*self.clusters).div_ceil(1 << 20)
+    }
+
+    /// Every word of the table, in order.
+    pub(super) fn words(&self) -> impl Iterator<Item = &AtomicU64> {
+        self.clusters.iter().flat_map(|cluster| cluster.entries.iter().chain([&cluster.tags]))
+    }
+
+    pub(super) fn cluster_count(&self) -> usize {
+        self.clusters.len()
     }
 
     /// Marks all entries as belonging to earlier searches.
@@ -265,6 +288,26 @@ mod tests {
     }
 
     #[test]
+    fn a_hash_file_of_the_first_format_loads_and_no_damaged_one_does() {
+        let (folder, fixture) = (tempfile::tempdir().unwrap(), include_bytes!("../../tests/fixtures/hash-v1.hash"));
+        let (path, mut table) = (folder.path().join("hash"), TranspositionTable::new(1).unwrap());
+        let mut load = |bytes: &[u8], network| {
+            std::fs::write(&path, bytes).unwrap();
+            table.load(&path, network).map_err(|error| error.to_string())
+        };
+        assert_eq!(load(fixture, 7), Ok(()));
+        assert!(load(fixture, 8).unwrap_err().ends_with("belongs to another network"));
+        for index in 0..fixture.len() {
+            let mut flipped = *fixture;
+            flipped[index] ^= 2;
+            assert!(load(&flipped, 7).is_err() && load(&fixture[..index], 7).is_err());
+        }
+        assert_eq!(table.probe(42, 0), Entry { mv: Some(0x1234), ..ENTRY });
+        table.save(&path, 7).unwrap();
+        assert_eq!(std::fs::read(&path).unwrap(), fixture);
+    }
+
+    #[test]
     fn neighbours_keep_their_own_extra() {
         let (table, ways) = (TranspositionTable::new(0).unwrap(), [(0xFFFF, 31), (1, 0), (0x8000, 21)]);
         for (key, bits) in ways {
@@ -277,7 +320,7 @@ mod tests {
     fn a_mate_is_trusted_only_if_it_comes_before_the_draw() {
         let mate = Entry { score: score::mate_in(3 + 25), ..ENTRY };
         assert!(mate.may_miss_the_clock(24, 3) && !mate.may_miss_the_clock(25, 3));
-        assert!(ENTRY.may_miss_the_clock(9, 3) && !ENTRY.may_miss_the_clock(24, 3));
+        assert!(!ENTRY.may_miss_the_clock(9, 3));
     }
 
     #[test]

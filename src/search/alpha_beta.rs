@@ -6,7 +6,7 @@ use super::tunables;
 use crate::chess::{Move, Position};
 use crate::cpu::{Cpu, featured};
 use crate::runtime::Stopped;
-use crate::runtime::score::{self, Bound, DRAW, MAX_PLY, Score};
+use crate::runtime::score::{self, Bound, MAX_PLY, Score};
 
 impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
@@ -48,7 +48,7 @@ impl<C: Cpu> Searcher<'_, C> {
             self.thread.root.reach(ply);
         }
         self.stack.at(ply + 2).cutoffs = 0;
-        let tt: TtEntry = self.table.probe(position.key(), ply);
+        let tt: TtEntry = self.table.probe(self.tt_key(position), ply);
         Ok(Node {
             position,
             alpha,
@@ -75,11 +75,15 @@ impl<C: Cpu> Searcher<'_, C> {
         if let Some(score) = self.score_by_rule(node.position, node.ply) {
             return Some(score);
         }
-        let can_draw = node.alpha < DRAW && self.can_repeat(node.position, node.ply);
-        node.alpha = node.alpha.max(if can_draw { DRAW } else { score::mated_in(node.ply) });
+        let draw = self.draw_score(node.position);
+        let can_draw = node.alpha < draw && self.can_repeat(node.position, node.ply);
+        node.alpha = node.alpha.max(if can_draw { draw } else { score::mated_in(node.ply) });
         node.beta = node.beta.min(score::mate_in(node.ply + 1));
         if node.alpha >= node.beta {
             return Some(node.alpha);
+        }
+        if let Some(most) = self.thread.root.depth_against_mate(node.alpha, node.beta, node.ply) {
+            node.depth = node.depth.min(most);
         }
         if !N::IS_PV
             && let Some(score) = self.tt_cutoff(node)
@@ -111,20 +115,22 @@ impl<C: Cpu> Searcher<'_, C> {
             return None;
         }
         let entry = TtEntry { score, bound, depth: (node.depth + 6).min(MAX_PLY as i32), mv: None, ..node.tt };
-        self.table.store(node.position.key(), node.ply, entry);
+        self.table.store(self.tt_key(node.position), node.ply, entry);
         Some(score)
     }
 
     /// Tables know nothing of the half-move clock, so they are asked only when it has just been reset.
     #[inline(always)]
     fn probe_tablebases(&mut self, position: &Position, ply: usize) -> Option<(Score, Bound)> {
-        let (tablebases, most_men) = self.setup.tablebases?;
-        if position.halfmove_clock() != 0 || position.occupied().count() > most_men {
+        let tablebases = self.setup.tablebases?;
+        if position.halfmove_clock() != 0 || !tablebases.covers(position) {
             return None;
         }
         let result = tablebases.result_after_zeroing(position)?;
         self.thread.tablebase_hits += 1;
-        Some((result * (score::TABLEBASE_WIN - ply as Score), Bound::of(result, -1, 1)))
+        let score =
+            if result == 0 { self.draw_score(position) } else { result * (score::TABLEBASE_WIN - ply as Score) };
+        Some((score, Bound::of(result, -1, 1)))
     }
 
     /// Evaluates the node, and learns from that about the move before it.
@@ -143,7 +149,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let focus = Focus { alpha: node.alpha, beta: node.beta, depth: node.depth };
         (node.eval, node.correction) = self.evaluate(position, ply, &mut node.tt, focus);
         if is_new {
-            self.table.store(position.key(), ply, TtEntry { was_pv: node.was_pv, ..node.tt });
+            self.table.store(self.tt_key(position), ply, TtEntry { was_pv: node.was_pv, ..node.tt });
         }
         self.stack.at(ply).eval = Some(node.eval);
         let earlier_eval = self.stack.before(ply, 2).eval.or(self.stack.before(ply, 4).eval);
@@ -174,12 +180,12 @@ impl<C: Cpu> Searcher<'_, C> {
     /// Stores the result, and corrects the evaluation by it.
     #[inline(always)]
     fn record<N: NodeKind>(&mut self, node: &Node, score: Score, best_move: Option<Move>) -> Score {
-        if node.excluded.is_some() || (N::IS_ROOT && self.thread.root.is_restricted()) {
+        if node.excluded.is_some() || (N::IS_ROOT && self.thread.is_root_restricted()) {
             return score;
         }
         let (position, bound) = (node.position, Bound::of(score, node.alpha, node.beta));
         let entry = TtEntry { mv: best_move, score, depth: node.depth, bound, was_pv: node.was_pv, ..node.tt };
-        self.table.store(position.key(), node.ply, entry);
+        self.table.store(self.tt_key(position), node.ply, entry);
         if !position.is_check() && best_move.is_none_or(Move::is_quiet) && bound.settles(score, node.eval) {
             self.histories.correct(position, node.prior, score - node.eval, node.depth);
         }

@@ -20,4 +20,4 @@ pub(crate) mod tunables;
 
 pub(crate) use root::search;
 pub(crate) use searcher::ThreadData;
-pub(crate) use setup::{EvalNoise, Setup};
+pub(crate) use setup::Setup;

@@ -10,7 +10,7 @@ use super::tunables;
 use crate::chess::{Move, Position};
 use crate::cpu::Cpu;
 use crate::runtime::Stopped;
-use crate::runtime::score::{self, DRAW, INFINITY, Score};
+use crate::runtime::score::{self, INFINITY, Score};
 
 /// Up to this iteration the move order is too poor to prune by on the principal variation. Self-play searches little
 /// deeper, and a pruned defence there would become a false label.
@@ -80,7 +80,7 @@ impl<C: Cpu> Searcher<'_, C> {
             }
         }
         if number == 0 {
-            return Ok(Finding::Settled(score_without_moves(node)));
+            return Ok(Finding::Settled(score_without_moves(node, self.draw_score(position))));
         }
         self.update_histories(node, standing.best_move, &failures);
         // The shallower a cutoff, the less of its margin is believed.
@@ -174,11 +174,11 @@ impl<C: Cpu> Searcher<'_, C> {
 }
 
 #[inline(always)]
-fn score_without_moves(node: &Node) -> Score {
+fn score_without_moves(node: &Node, stalemate: Score) -> Score {
     match node.excluded {
         // The only move is as singular as can be.
         Some(_) => node.alpha - 500,
         None if node.position.is_check() => score::mated_in(node.ply),
-        None => DRAW,
+        None => stalemate,
     }
 }

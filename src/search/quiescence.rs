@@ -7,7 +7,7 @@ use super::tunables;
 use crate::chess::{Move, Position, Role};
 use crate::cpu::{Cpu, featured};
 use crate::runtime::Stopped;
-use crate::runtime::score::{self, Bound, DRAW, Score};
+use crate::runtime::score::{self, Bound, Score};
 
 impl<C: Cpu> Searcher<'_, C> {
     pub(super) fn quiescence<N: NodeKind>(
@@ -26,10 +26,10 @@ impl<C: Cpu> Searcher<'_, C> {
             if let Some(score) = self.score_by_rule(position, ply) {
                 return Ok(score);
             }
-            if !N::IS_PV && beta <= DRAW && self.can_repeat(position, ply) {
-                return Ok(DRAW);
+            if !N::IS_PV && beta <= self.draw_score(position) && self.can_repeat(position, ply) {
+                return Ok(self.draw_score(position));
             }
-            let mut entry: TtEntry = self.table.probe(position.key(), ply);
+            let mut entry: TtEntry = self.table.probe(self.tt_key(position), ply);
             if !N::IS_PV
                 && entry.bound.settles(entry.score, beta)
                 && !entry.may_miss_the_clock(position.plies_to_draw(), ply)
@@ -39,13 +39,13 @@ impl<C: Cpu> Searcher<'_, C> {
             let standing = self.stand_pat(position, ply, &mut entry, Focus { alpha, beta, depth: 0 });
             if standing >= beta && !position.is_check() {
                 if entry.depth < 0 {
-                    self.table.store(position.key(), ply, entry);
+                    self.table.store(self.tt_key(position), ply, entry);
                 }
                 return Ok(score::tempered(standing, beta, tunables::quiescence_trust()));
             }
             let (score, mv) = self.search_captures::<N>(position, &entry, standing, (alpha, beta), ply)?;
             let bound = if score >= beta { Bound::Lower } else { Bound::Upper };
-            self.table.store(position.key(), ply, TtEntry { mv, score, depth: 0, bound, ..entry });
+            self.table.store(self.tt_key(position), ply, TtEntry { mv, score, depth: 0, bound, ..entry });
             Ok(score)
         })
     }

@@ -9,8 +9,8 @@ use crate::chess::{FIFTY_MOVES, Move, Position};
 use crate::cpu::Cpu;
 use crate::memory::{LargeSlice, OutOfMemory};
 use crate::nnue::{Evaluator, Network};
-use crate::runtime::score::{self, DRAW, MAX_PLY, Score};
-use crate::runtime::{PvTable, SearchThread, TranspositionTable};
+use crate::runtime::score::{self, MAX_PLY, Score};
+use crate::runtime::{PvTable, SearchThread, TranspositionTable, clock_key};
 use std::sync::Arc;
 
 /// What a thread keeps from one search to the next.
@@ -41,6 +41,7 @@ pub(super) struct Searcher<'a, C> {
     pub(super) setup: &'a Setup<'a>,
     pub(super) thread: SearchThread<'a, Move>,
     pub(super) table: &'a TranspositionTable,
+    salt: u64,
     pub(super) histories: &'a mut Histories,
     pub(super) stack: &'a mut Stack,
     pub(super) pv: &'a mut PvTable<Move>,
@@ -69,6 +70,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
             cpu,
             setup,
             table: thread.job.table,
+            salt: setup.manner.salt(),
             histories: &mut histories[0],
             stack,
             pv,
@@ -81,10 +83,21 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn tt_key(&self, position: &Position) -> u64 {
+        position.key() ^ self.salt ^ clock_key(position.plies_to_draw())
+    }
+
+    /// What a draw is worth to the mover: nothing, unless there is contempt.
+    #[inline(always)]
+    pub(super) fn draw_score(&self, position: &Position) -> Score {
+        self.setup.manner.draw_score * position.side().pick(1, -1)
+    }
+
     /// Notes a move, and returns the position after it. [`Self::unmake_move`] must follow, unless the search stops.
     #[inline(always)]
     pub(super) fn make_move(&mut self, position: &Position, mv: Move, ply: usize) -> Position {
-        self.table.prefetch(position.likely_key_after(mv));
+        self.table.prefetch(position.likely_key_after(mv) ^ self.salt);
         let frame = self.stack.at(ply);
         frame.piece_to = PieceTo::of(position, mv);
         frame.butterfly = mv.is_quiet().then(|| Butterfly::of(position, mv));
@@ -110,7 +123,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         search: impl FnOnce(&mut Self, &Position) -> Searched,
     ) -> Searched {
         let passed = position.after_null_move();
-        self.table.prefetch(passed.key());
+        self.table.prefetch(self.tt_key(&passed));
         let frame = self.stack.at(ply);
         (frame.piece_to, frame.butterfly, frame.reduction) = (PieceTo::NONE, None, 0);
         self.keys.push(position.key());
@@ -126,12 +139,12 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     #[inline(always)]
     pub(super) fn score_by_rule(&mut self, position: &Position, ply: usize) -> Option<Score> {
         if position.halfmove_clock() >= FIFTY_MOVES {
-            return Some(if position.is_checkmate() { score::mated_in(ply) } else { DRAW });
+            return Some(if position.is_checkmate() { score::mated_in(ply) } else { self.draw_score(position) });
         }
         if position.is_dead() || self.is_repetition(position, ply) {
-            return Some(DRAW);
+            return Some(self.draw_score(position));
         }
-        if ply >= self.setup.max_ply {
+        if ply >= self.setup.manner.max_ply {
             return Some(if position.is_checkmate() {
                 score::mated_in(ply)
             } else {

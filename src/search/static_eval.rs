@@ -3,11 +3,12 @@
 use super::node::{Focus, TtEntry};
 use super::searcher::Searcher;
 use super::tunables;
-use crate::chess::{FIFTY_MOVES, Position};
+use crate::chess::{Color, FIFTY_MOVES, Position};
 use crate::cpu::Cpu;
 use crate::nnue::Sharpness;
 use crate::oracle::known_endings;
-use crate::runtime::score::Score;
+use crate::runtime::EvalNoise;
+use crate::runtime::score::{DRAW, Score};
 
 impl Focus {
     /// Whether a look at the motifs could bring `eval` to the window.
@@ -55,10 +56,15 @@ impl<C: Cpu> Searcher<'_, C> {
         position: &Position,
         matters: impl FnOnce(Score, Sharpness) -> bool,
     ) -> (Score, Sharpness) {
-        let (eval, sharpness) = match known_endings::evaluate(position) {
-            Some(eval) => (eval, Sharpness::USUAL),
-            None => self.evaluator.evaluate(self.cpu, position, matters),
-        };
-        (eval + self.setup.noise.map_or(0, |noise| noise.error(position)), sharpness)
+        if let Some(eval) = known_endings::evaluate(position) {
+            return (if eval == DRAW { self.draw_score(position) } else { eval }, Sharpness::USUAL);
+        }
+        let (eval, sharpness) = self.evaluator.evaluate(self.cpu, position, matters);
+        (eval + self.setup.manner.noise.map_or(0, |noise| misjudgement(noise, position)), sharpness)
     }
+}
+
+fn misjudgement(noise: EvalNoise, position: &Position) -> Score {
+    let parts = [position.pawn_key(), position.piece_key(Color::White), position.piece_key(Color::Black)];
+    noise.error(parts) * position.side().pick(1, -1)
 }

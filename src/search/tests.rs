@@ -10,14 +10,15 @@ use crate::chess::{Game, Position};
 use crate::cpu::Best;
 use crate::nnue::Network;
 use crate::runtime::score::{self, DRAW, INFINITY, MAX_PLY, Score};
-use crate::runtime::{Job, Limits, Search, SearchThread, TranspositionTable};
+use crate::runtime::{Job, Limits, Manner, Search, SearchThread, TranspositionTable};
 
 /// Gives `test` a searcher in its eighth iteration, whose root is `position`.
 fn with_searcher<R>(position: &Position, test: impl FnOnce(&mut Searcher<Best>) -> R) -> R {
     let (game, network, table) =
         (Game::new(position.clone()), Network::embedded(), TranspositionTable::new(0).unwrap());
     let job = Job::new(Search::new(Limits::default()), Position::default().legal_moves(), &table);
-    let (setup, mut data) = (Setup::new(&game, &network), ThreadData::new(network.clone()).unwrap());
+    let setup = Setup { game: &game, network: &network, tablebases: None, mate: None, manner: Manner::OBJECTIVE };
+    let mut data = ThreadData::new(network.clone()).unwrap();
     let mut searcher = Searcher::new(Best::detect(), &setup, &mut data, SearchThread::helper(&job));
     searcher.thread.root.depth = 8;
     test(&mut searcher)

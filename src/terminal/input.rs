@@ -5,10 +5,13 @@ use std::io::{BufRead, Read};
 
 const LONGEST_LINE: usize = 1 << 20;
 
+const BEGINNING: usize = 256;
+
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Input {
     Line(String),
-    TooLong,
+    /// With its beginning.
+    TooLong(String),
     End,
 }
 
@@ -24,7 +27,7 @@ pub(crate) fn next(source: &mut impl BufRead) -> Input {
     if !bytes.ends_with(b"\n") {
         source.skip_until(b'\n').ok();
     }
-    Input::TooLong
+    Input::TooLong(text::decode(&bytes[..BEGINNING]))
 }
 
 #[cfg(test)]
@@ -36,8 +39,8 @@ mod tests {
         let longest = "a".repeat(LONGEST_LINE);
         let text = format!("{longest}\r\n{longest}b\n{longest}{longest}\nuci");
         let mut source = text.as_bytes();
-        let expected =
-            [Input::Line(longest + "\r\n"), Input::TooLong, Input::TooLong, Input::Line("uci".into()), Input::End];
+        let too_long = || Input::TooLong("a".repeat(BEGINNING));
+        let expected = [Input::Line(longest + "\r\n"), too_long(), too_long(), Input::Line("uci".into()), Input::End];
         assert!([(); 5].map(|()| next(&mut source)) == expected);
     }
 }

@@ -5,7 +5,7 @@ use crate::chess::chess960::shuffled_start;
 use crate::chess::{Game, Move, Position};
 use crate::engine::Engine;
 use crate::random::Random;
-use crate::search::EvalNoise;
+use crate::runtime::EvalNoise;
 
 /// One game in this many starts from double Chess960.
 const SHUFFLED_ODDS: usize = 8;
@@ -33,11 +33,10 @@ impl Opening {
             let mut opening =
                 if random.chance(0.5) { Self::central(random) } else { Self::wandering(random.below(3), random) };
             let plies = 8 + random.below(11);
-            engine.set_noise(Some(EvalNoise { size: 15 + random.below(35) as i32, seed: random.next() }));
+            let noise = EvalNoise { size: 15 + random.below(35) as i32, seed: random.next() };
             while opening.moves.len() < plies && !opening.game.is_over() {
-                opening.push(player::choose(engine, &opening.game, GUIDE_NODES).0);
+                opening.push(player::choose(engine, &opening.game, GUIDE_NODES, Some(noise)).0);
             }
-            engine.set_noise(None);
             if !opening.game.is_over() {
                 return opening;
             }
@@ -93,7 +92,7 @@ mod tests {
         for _ in 0..100 {
             let Opening { game, .. } = Opening::guided(&mut engine, &mut random);
             engine.new_game();
-            level += i32::from(player::choose(&mut engine, &game, 300).1.abs() < 200);
+            level += i32::from(player::choose(&mut engine, &game, 300, None).1.abs() < 200);
             keys.insert(game.position().key());
         }
         assert!(keys.len() == 100 && level >= 85, "{} different, {level} level", keys.len());

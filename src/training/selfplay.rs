@@ -70,7 +70,8 @@ pub(super) fn play(engines: &mut [Engine], opening: Opening, extent: Extent, nod
         if let Some(outcome) = by_rule.or_else(|| extent.adjudicate(&moves)) {
             break outcome;
         }
-        let (mv, score) = player::choose(&mut engines[game.position().side().index() % engines.len()], &game, nodes);
+        let (mv, score) =
+            player::choose(&mut engines[game.position().side().index() % engines.len()], &game, nodes, None);
         moves.push((mv, score));
         game.push(mv);
     };

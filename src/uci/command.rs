@@ -29,6 +29,10 @@ pub(crate) enum Command {
     GenFens(Vec<String>),
     #[cfg(feature = "tune")]
     Spsa,
+    /// A line that was too long to read, and whether it began as `position` does.
+    Discarded {
+        was_position: bool,
+    },
     /// A line that asks for nothing.
     Nothing,
 }
@@ -126,7 +130,7 @@ impl Go {
                 flag => {
                     go.infinite |= flag == "infinite";
                     go.ponder |= flag == "ponder";
-                    while let Some(mv) = words.next_if(|word| flag == "searchmoves" && looks_like_move(word)) {
+                    while let Some(mv) = words.next_if(|word| flag == "searchmoves" && !is_keyword_of_go(word)) {
                         go.search_moves.push(mv.into());
                     }
                     continue;
@@ -156,8 +160,9 @@ fn take_word<'a>(rest: &mut &'a str) -> Option<&'a str> {
     (!word.is_empty()).then_some(word)
 }
 
-fn looks_like_move(word: &str) -> bool {
-    matches!(word.as_bytes(), [file, rank, _, _, ..] if file.is_ascii_alphabetic() && rank.is_ascii_digit())
+fn is_keyword_of_go(word: &str) -> bool {
+    let keywords = "wtime btime winc binc movestogo movetime depth nodes mate perft infinite ponder searchmoves";
+    keywords.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(word))
 }
 
 /// A number of any size or precision, rounded down and clamped.

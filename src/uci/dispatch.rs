@@ -16,7 +16,7 @@ use std::error::Error;
 
 const HELP: &str = "\
 Scacchia speaks UCI. To play it in this terminal, type quit and run `scacchia play`.
-  position startpos [moves e2e4 ...]   set up a game
+  position startpos [moves e2e4 e5 ...] set up a game
   position fen FEN [moves ...]
   go [depth N] [movetime MS] [nodes N] [mate N] [infinite]
                                        search, until the limit or until stop
@@ -31,11 +31,13 @@ Scacchia speaks UCI. To play it in this terminal, type quit and run `scacchia pl
 
 impl Session {
     pub(super) fn obey(&mut self, order: Order) {
+        let is_job = matches!(order, Order::Command(Command::GenFens(_) | Command::Bench(_)));
         let outcome = match order {
             Order::Command(command) => self.execute(command),
             Order::Search(go, ticket) => return self.go(&go, &ticket),
             Order::Complain(complaint) => Err(complaint.into()),
         };
+        self.has_failed_job |= is_job && outcome.is_err();
         outcome.unwrap_or_else(note);
     }
 
@@ -52,6 +54,10 @@ impl Session {
             Command::NewGame => self.engine.new_game(),
             Command::SetOption { name, value } => self.set_option(&name, value.as_deref())?,
             Command::Position { fen, moves } => self.set_position(fen.as_deref(), &moves)?,
+            Command::Discarded { was_position } => {
+                self.game.take_if(|_| was_position);
+                return Err("a line of more than 1 MiB was discarded".into());
+            }
             Command::Help => say(HELP),
             Command::Draw => with_game!(self.game()?, |game| {
                 say(format!(
@@ -94,7 +100,7 @@ impl Session {
 
 fn play_all(game: &mut impl Playable, moves: &[String], spelling: Spelling) -> Result<(), MoveError> {
     for (number, text) in (1..).zip(moves) {
-        match game.find_move(text, spelling) {
+        match game.find_move(text, spelling).or_else(|| game.as_chess().and_then(|_| game.parse_move(text).ok())) {
             Some(mv) => game.push(mv),
             None if text == "0000" => game.pass()?,
             None => return Err(MoveError(format!("illegal move {}, number {number} of the list", quote(text)))),

@@ -6,7 +6,7 @@ use crate::engine::{Engine, Searchable};
 use crate::files;
 use crate::nnue::Network;
 use crate::random::Random;
-use crate::runtime::{Limits, Search};
+use crate::runtime::{Limits, Manner, Search};
 use crate::text::quote;
 use crate::training::openings;
 use std::error::Error;
@@ -37,7 +37,8 @@ pub(super) fn run(network: &Arc<Network>, arguments: &[String]) -> Result<(), Bo
         let opening = (0..MOST_ATTEMPTS).find_map(|attempt| {
             let (start, plies) = (&starts[random.below(starts.len())], plies + random.below(2));
             let (game, _) = openings::wander(start, plies, &mut random)?;
-            let lead = game.run(&mut engine, Search::new(Limits::default().nodes(2000)), None).score().abs();
+            let lead =
+                game.run(&mut engine, Search::new(Limits::default().nodes(2000)), Manner::UNAIDED, None).score().abs();
             (lead <= LARGEST_LEAD || attempt >= FUSSY_ATTEMPTS).then_some(game)
         });
         note(format!("genfens {}", opening.ok_or("genfens: the book leads to no playable position")?.position()));

@@ -12,6 +12,7 @@ use crate::family::{AnyGame, DEEPEST_PERFT, Playable, Spelling, with_game};
 use crate::random::Random;
 use crate::runtime::{Clock, Limits, Search};
 use crate::terminal::say;
+use crate::text::quote;
 use std::time::{Duration, Instant};
 
 /// A book move is searched this deep, for a score and a move to ponder on.
@@ -71,7 +72,7 @@ struct Answer<'a> {
 impl Answer<'_> {
     fn in_chess(&self, game: &chess::Game, engine: &mut Engine) -> Vec<String> {
         let mut search = self.request(game);
-        if let Some(mv) = self.book_move(game.position()) {
+        if let Some(mv) = self.book_move(game) {
             note("book move");
             search = search.moves([mv]);
             search.limits = search.limits.depth(search.limits.depth.unwrap_or(BOOK_DEPTH).min(BOOK_DEPTH));
@@ -79,24 +80,29 @@ impl Answer<'_> {
         self.search_aloud(game, engine, search)
     }
 
-    fn book_move(&self, position: &chess::Position) -> Option<chess::Move> {
-        let (go, settings) = (self.go, self.settings);
-        let is_analysis = settings.is_analysing
-            || settings.multi_pv > 1
-            || go.is_endless()
-            || go.mate.is_some()
-            || !go.search_moves.is_empty();
-        let book = settings
-            .book
-            .as_ref()
-            .filter(|_| settings.uses_book && !is_analysis && position.move_number() <= settings.book_depth)?;
-        book.choose(position, (!settings.plays_best_book_move).then(Random::unpredictable).as_mut())
+    fn is_analysis(&self) -> bool {
+        self.settings.is_analysing || self.go.is_endless() || self.go.mate.is_some()
+    }
+
+    fn book_move(&self, game: &chess::Game) -> Option<chess::Move> {
+        let settings = self.settings;
+        let is_free_choice = !self.is_analysis() && settings.multi_pv == 1 && self.go.search_moves.is_empty();
+        let is_wanted = settings.uses_book && is_free_choice && game.move_number() <= settings.book_depth;
+        let book = settings.book.as_ref().filter(|_| is_wanted)?;
+        book.choose(game, (!settings.plays_best_book_move).then(Random::unpredictable).as_mut())
     }
 
     fn request<G: Playable>(&self, game: &G) -> Search<G::Move> {
-        let moves = self.go.search_moves.iter().filter_map(|text| game.find_move(text, self.settings.spelling));
+        let find = |text: &String| game.find_move(text, self.settings.spelling).or_else(|| game.parse_move(text).ok());
+        let moves: Vec<G::Move> = self.go.search_moves.iter().filter_map(find).collect();
+        let illegal: Vec<&str> =
+            self.go.search_moves.iter().filter(|text| find(text).is_none()).map(String::as_str).collect();
+        if !illegal.is_empty() {
+            let remedy = if moves.is_empty() { "so all moves are searched" } else { "and is left out" };
+            note(format!("searchmoves: {} is not legal here, {remedy}", quote(&illegal.join(" "))));
+        }
         let search = Search::new(self.limits(game.side())).multi_pv(self.settings.multi_pv).moves(moves);
-        search.control(&self.ticket.control).since(self.started)
+        search.analysis(self.is_analysis()).control(&self.ticket.control).since(self.started)
     }
 
     fn limits(&self, side: Color) -> Limits {
@@ -112,16 +118,22 @@ impl Answer<'_> {
                 .ponders(self.settings.ponders)
         });
         let (depth, nodes, mate) = (go.depth.map(count), go.nodes.map(|nodes| nodes.max(1) as u64), go.mate.map(count));
-        Limits { depth, nodes, soft_nodes: None, move_time: go.move_time.map(time), clock, mate }
+        let move_time = go.move_time.map(|milliseconds| time(milliseconds).saturating_sub(overhead));
+        Limits { depth, nodes, soft_nodes: None, move_time, clock, mate }
     }
 
     /// Prints the search as it goes, and returns the best line.
     fn search_aloud<G: Searchable>(&self, game: &G, engine: &mut Engine, search: Search<G::Move>) -> Vec<String> {
         let Settings { spelling, shows_wdl, .. } = *self.settings;
         let spell = |moves: &[G::Move]| moves.iter().map(|&mv| game.coordinates(mv, spelling)).collect();
-        let show = |analysis: &Analysis<G::Move>| match self.is_for_person {
-            true => analysis_table::lines(game, analysis),
-            false => output::lines(analysis, spell, shows_wdl),
+        let tablebases = engine.tablebases();
+        let show = |analysis: &Analysis<G::Move>| {
+            let failures = tablebases.iter().flat_map(|tables| tables.take_failures());
+            failures.for_each(|failure| note(format!("SyzygyPath: {failure}")));
+            match self.is_for_person {
+                true => analysis_table::lines(game, analysis),
+                false => output::lines(analysis, spell, shows_wdl),
+            }
         };
         if self.is_for_person {
             analysis_table::heading();

@@ -18,24 +18,26 @@ mod settings;
 use command::Command;
 use reader::Reader;
 use session::Session;
+use std::process::ExitCode;
 use std::sync::mpsc;
 use std::{io, thread};
 
 /// Serves standard input until it ends or says `quit`.
-pub(crate) fn serve() -> io::Result<()> {
+pub(crate) fn serve() -> io::Result<ExitCode> {
     let (orders, inbox) = mpsc::channel();
     thread::Builder::new().spawn(move || Reader::new(orders).read_all(&mut io::stdin().lock()))?;
     let mut session = Session::new();
     inbox.into_iter().for_each(|order| session.obey(order));
-    Ok(())
+    Ok(session.exit_code())
 }
 
 /// Carries out commands one after the other, each to its end.
-pub(crate) fn run_script(lines: &[String]) {
+pub(crate) fn run_script(lines: &[String]) -> ExitCode {
     let mut session = Session::new();
     for line in lines.iter().take_while(|line| !matches!(Command::parse(line), Some(Command::Quit))) {
         let (orders, inbox) = mpsc::channel();
         Reader::new(orders).read_all(&mut line.as_bytes());
         inbox.into_iter().for_each(|order| session.obey(order));
     }
+    session.exit_code()
 }

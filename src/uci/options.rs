@@ -4,7 +4,7 @@ use super::command::number;
 use super::output::note;
 use super::session::Session;
 use super::settings::{BOOK_DEPTH, ELO, MOVE_OVERHEAD_MS};
-use crate::engine::{DEFAULT_HASH_MB, ELO_RANGE};
+use crate::engine::{DEFAULT_HASH_MB, ELO_RANGE, MOST_CONTEMPT};
 use crate::family::Kind;
 use crate::oracle::Book;
 use crate::text::quote;
@@ -15,18 +15,18 @@ use std::time::Duration;
 use vampirc_uci::UciOptionConfig;
 
 const EMPTY: &str = "<empty>";
+const NO_HASH_FILE: &str = "set HashFile first";
 type Outcome = Result<(), Box<dyn Error>>;
 
 /// An option's type, and the function that sets it.
 enum Control {
-    /// False by default.
-    Check(fn(&mut Session, bool)),
+    Check(bool, fn(&mut Session, bool)),
     Spin(i32, RangeInclusive<i32>, fn(&mut Session, i32)),
     /// A number of things that the system may refuse.
     Resource(i32, RangeInclusive<i32>, fn(&mut Session, usize) -> Outcome),
     /// Empty by default.
     Path(fn(&mut Session, Option<&str>) -> Outcome),
-    Button(fn(&mut Session)),
+    Button(fn(&mut Session) -> Outcome),
     Variant,
 }
 
@@ -51,27 +51,32 @@ impl Scope {
 use Control::{Button, Check, Resource, Spin};
 
 #[rustfmt::skip]
-static OPTIONS: [(&str, Scope, Control); 20] = [
+static OPTIONS: [(&str, Scope, Control); 25] = [
     ("Hash", Scope::All, Resource(DEFAULT_HASH_MB as i32, 1..=1 << 20, |s, size| Ok(s.engine.set_hash(size)?))),
     ("Threads", Scope::All, Resource(1, 1..=1024, |s, threads| Ok(s.engine.set_threads(threads)?))),
-    ("Clear Hash", Scope::All, Button(|s| s.engine.new_game())),
+    ("Clear Hash", Scope::All, Button(Session::clear_hash)),
+    ("HashFile", Scope::All, Control::Path(Session::set_hash_file)),
+    ("Save Hash", Scope::All, Button(Session::save_hash)),
+    ("Load Hash", Scope::All, Button(Session::load_hash)),
     ("Move Overhead", Scope::All, Spin(MOVE_OVERHEAD_MS, 0..=10_000, Session::set_move_overhead)),
-    ("Ponder", Scope::All, Check(|s, on| s.settings.ponders = on)),
+    ("Ponder", Scope::All, Check(false, |s, on| s.settings.ponders = on)),
     ("MultiPV", Scope::All, Spin(1, 1..=256, |s, lines| s.settings.multi_pv = lines as usize)),
-    ("UCI_Chess960", Scope::Chess, Check(|s, on| s.settings.spelling.chess960 = on)),
+    ("Contempt", Scope::Chess, Spin(0, -MOST_CONTEMPT..=MOST_CONTEMPT, |s, lead| s.engine.set_contempt(lead))),
+    ("UCI_Chess960", Scope::Chess, Check(false, |s, on| s.settings.spelling.chess960 = on)),
     ("UCI_Variant", Scope::All, Control::Variant),
     ("RankBase", Scope::TenRanks, Spin(1, 0..=1, |s, base| s.settings.spelling.rank_base = base as u8)),
-    ("UCI_ShowWDL", Scope::Chess, Check(|s, on| s.settings.shows_wdl = on)),
-    ("UCI_LimitStrength", Scope::Chess, Check(|s, on| s.set_strength(on, s.settings.elo))),
-    ("UCI_Elo", Scope::Chess, Spin(ELO, ELO_RANGE, |s, elo| s.set_strength(s.settings.limits_strength, elo))),
-    ("UCI_AnalyseMode", Scope::All, Check(|s, on| s.settings.is_analysing = on)),
+    ("UCI_ShowWDL", Scope::Chess, Check(false, |s, on| s.settings.shows_wdl = on)),
+    ("UCI_LimitStrength", Scope::All, Check(false, |s, on| s.set_strength(on, s.settings.elo))),
+    ("UCI_Elo", Scope::All, Spin(ELO, ELO_RANGE, |s, elo| s.set_strength(s.settings.limits_strength, elo))),
+    ("UCI_AnalyseMode", Scope::All, Check(false, |s, on| s.settings.is_analysing = on)),
     ("EvalFile", Scope::Chess, Control::Path(Session::load_network)),
     ("SyzygyPath", Scope::Chess, Control::Path(Session::load_tablebases)),
     ("SyzygyProbeLimit", Scope::Chess, Spin(7, 0..=7, |s, men| s.engine.set_probe_limit(men as usize))),
-    ("OwnBook", Scope::Chess, Check(|s, on| s.settings.uses_book = on)),
+    ("Syzygy50MoveRule", Scope::Chess, Check(true, |s, on| s.engine.set_tablebase_fifty_move_rule(on))),
+    ("OwnBook", Scope::Chess, Check(false, |s, on| s.settings.uses_book = on)),
     ("BookFile", Scope::Chess, Control::Path(Session::load_book)),
     ("BookDepth", Scope::Chess, Spin(BOOK_DEPTH, 1..=255, |s, moves| s.settings.book_depth = moves as u32)),
-    ("BookBestMove", Scope::Chess, Check(|s, on| s.settings.plays_best_book_move = on)),
+    ("BookBestMove", Scope::Chess, Check(false, |s, on| s.settings.plays_best_book_move = on)),
 ];
 
 fn spin(name: String, default: i32, range: &RangeInclusive<i32>) -> UciOptionConfig {
@@ -87,7 +92,7 @@ pub(super) fn advertised() -> impl Iterator<Item = UciOptionConfig> {
     let options = OPTIONS.iter().map(|(name, _, control)| {
         let name = name.to_string();
         match control {
-            Check(_) => UciOptionConfig::Check { name, default: Some(false) },
+            Check(default, _) => UciOptionConfig::Check { name, default: Some(*default) },
             Spin(default, range, _) | Resource(default, range, _) => spin(name, *default, range),
             Control::Path(_) => UciOptionConfig::String { name, default: Some(EMPTY.into()) },
             Button(_) => UciOptionConfig::Button { name },
@@ -156,13 +161,13 @@ impl Session {
     /// Sets an option, and tells whether the value is its default.
     fn apply(&mut self, name: &str, control: &Control, value: &str) -> Result<bool, Box<dyn Error>> {
         Ok(match control {
-            Check(set) => {
+            Check(default, set) => {
                 let is_on = value
                     .to_ascii_lowercase()
                     .parse()
                     .map_err(|_| format!("{} is neither true nor false", quote(value)))?;
                 set(self, is_on);
-                !is_on
+                is_on == *default
             }
             Spin(default, range, set) => {
                 number_within(name, value, range).inspect(|&number| set(self, number))? == *default
@@ -180,7 +185,7 @@ impl Session {
                 path.is_none()
             }
             Button(press) => {
-                press(self);
+                press(self)?;
                 true
             }
             Control::Variant => {
@@ -219,6 +224,28 @@ impl Session {
     fn set_strength(&mut self, is_limited: bool, elo: i32) {
         (self.settings.limits_strength, self.settings.elo) = (is_limited, elo);
         self.engine.set_elo(is_limited.then_some(elo));
+    }
+
+    fn clear_hash(&mut self) -> Outcome {
+        self.engine.clear_hash();
+        Ok(())
+    }
+
+    fn set_hash_file(&mut self, path: Option<&str>) -> Outcome {
+        self.settings.hash_file = path.map(Into::into);
+        Ok(())
+    }
+
+    fn save_hash(&mut self) -> Outcome {
+        self.engine.save_hash(self.settings.hash_file.as_ref().ok_or(NO_HASH_FILE)?)?;
+        note("saved the hash table");
+        Ok(())
+    }
+
+    fn load_hash(&mut self) -> Outcome {
+        let megabytes = self.engine.load_hash(self.settings.hash_file.as_ref().ok_or(NO_HASH_FILE)?)?;
+        note(format!("loaded a hash table of {megabytes} MB"));
+        Ok(())
     }
 
     fn load_network(&mut self, path: Option<&str>) -> Outcome {

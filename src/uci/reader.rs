@@ -54,7 +54,10 @@ impl Reader {
                     Some(command) => self.dispatch(command),
                     None => self.send(Order::Complain(format!("no command in {}: try 'help'", quote(line.trim())))),
                 },
-                Input::TooLong => self.send(Order::Complain("a line of more than 1 MiB was discarded".into())),
+                Input::TooLong(beginning) => {
+                    let was_position = matches!(Command::parse(&beginning), Some(Command::Position { .. }));
+                    self.dispatch(Command::Discarded { was_position });
+                }
                 Input::End => {
                     // No one is left to end these, but a search with a limit may finish.
                     self.tickets.retain(|ticket| ticket.is_endless || ticket.control.is_pondering());

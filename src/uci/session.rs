@@ -5,6 +5,7 @@ use crate::engine::Engine;
 use crate::family::{AnyGame, Kind};
 use once_cell::unsync::Lazy;
 use std::io::IsTerminal;
+use std::process::ExitCode;
 
 pub(super) struct Session {
     /// Made on first use, so that `uci` is answered before any slow set-up.
@@ -15,6 +16,8 @@ pub(super) struct Session {
     pub(super) game: Option<AnyGame>,
     /// Whether the output is for a person: it goes to a terminal, and no `uci` has come.
     pub(super) is_for_person: bool,
+    /// Whether `genfens` or `bench` has failed, which the exit status must tell a script.
+    pub(super) has_failed_job: bool,
 }
 
 impl Session {
@@ -26,7 +29,12 @@ impl Session {
             kind,
             game: Some(kind.start()),
             is_for_person,
+            has_failed_job: false,
         }
+    }
+
+    pub(super) fn exit_code(&self) -> ExitCode {
+        ExitCode::from(u8::from(self.has_failed_job))
     }
 
     pub(super) fn game(&self) -> Result<&AnyGame, &'static str> {

@@ -3,6 +3,7 @@
 use crate::family::Spelling;
 use crate::oracle::Book;
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::time::Duration;
 
 pub(super) const MOVE_OVERHEAD_MS: i32 = 10;
@@ -12,6 +13,7 @@ pub(super) const ELO: i32 = 1500;
 /// The options that the engine itself does not hold.
 pub(super) struct Settings {
     pub(super) move_overhead: Duration,
+    pub(super) hash_file: Option<PathBuf>,
     pub(super) ponders: bool,
     pub(super) multi_pv: usize,
     pub(super) spelling: Spelling,
@@ -32,6 +34,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             move_overhead: Duration::from_millis(MOVE_OVERHEAD_MS as u64),
+            hash_file: None,
             ponders: false,
             multi_pv: 1,
             spelling: Spelling::USUAL,

@@ -5,7 +5,9 @@ use super::placement::Placement;
 use crate::chess::Ending;
 use crate::family::{Board, Game, Move, Turn, Variant};
 use crate::runtime::score::{self, Bound, DRAW, INFINITY, MAX_PLY, Score};
-use crate::runtime::{Entry, IterativeDeepening, PLY, PvTable, Report, SearchThread, Stopped, times_logarithms};
+use crate::runtime::{
+    Entry, IterativeDeepening, Manner, PLY, PvTable, Report, SearchThread, Stopped, clock_key, times_logarithms,
+};
 
 type Searched = Result<Score, Stopped>;
 
@@ -34,11 +36,17 @@ impl ThreadData {
 }
 
 /// One thread's whole search. Its data is replaced if that is another game's.
-pub(crate) fn search(game: &Game, data: &mut Option<ThreadData>, thread: SearchThread<Move>) -> Report<Move> {
+pub(crate) fn search(
+    game: &Game,
+    manner: Manner,
+    data: &mut Option<ThreadData>,
+    thread: SearchThread<Move>,
+) -> Report<Move> {
     data.take_if(|data| !std::ptr::eq(data.variant, game.variant()));
     let ThreadData { placement, history, stack, pv, .. } = data.get_or_insert_with(|| ThreadData::new(game.variant()));
     let turns = game.turns.clone();
-    Searcher { game, thread, placement, history, stack, pv, turns, first_repeatable: 0 }.iterative_deepening()
+    Searcher { game, manner, salt: manner.salt(), thread, placement, history, stack, pv, turns, first_repeatable: 0 }
+        .iterative_deepening()
 }
 
 pub(crate) fn score_without_moves(board: &Board, ply: usize) -> Score {
@@ -81,6 +89,8 @@ impl Node<'_> {
 
 struct Searcher<'a> {
     game: &'a Game,
+    manner: Manner,
+    salt: u64,
     thread: SearchThread<'a, Move>,
     placement: &'a Placement,
     history: &'a mut History,
@@ -113,15 +123,17 @@ impl Searcher<'_> {
         {
             return Ok(score);
         }
-        let (tt, depth) = (self.thread.job.table.probe::<TtMove, ()>(board.key(), ply), depth.max(0));
+        let depth = self.thread.root.depth_against_mate(alpha, beta, ply).map_or(depth, |most| depth.min(most));
+        let plies_to_draw = i32::from(board.variant.rules.idle_plies) - i32::from(board.idle_plies);
+        let key = board.key() ^ self.salt ^ clock_key(plies_to_draw);
+        let (tt, depth) = (self.thread.job.table.probe::<TtMove, ()>(key, ply), depth.max(0));
         let tt_move = self.thread.root.pv_move.filter(|_| ply == 0).map(TtMove::of).or(tt.mv);
         let mut node = Node { board, alpha, beta, depth, ply, eval: None, is_improving: false, tt_move };
-        let plies_to_draw = i32::from(board.variant.rules.idle_plies) - i32::from(board.idle_plies);
         let is_usable = tt.depth >= depth && !tt.may_miss_the_clock(plies_to_draw, ply);
         if ply > 0 && !node.is_pv() && is_usable && tt.bound.settles(tt.score, beta) {
             return Ok(tt.score);
         }
-        let raw_eval = (!board.is_check()).then(|| tt.raw_eval.unwrap_or_else(|| board.evaluate(self.placement)));
+        let raw_eval = (!board.is_check()).then(|| tt.raw_eval.unwrap_or_else(|| self.evaluate(board)));
         node.eval = raw_eval.map(|eval| eval * (400 - Score::from(board.idle_plies.min(200))) / 400);
         node.is_improving = node.eval > self.stack[ply].eval;
         self.stack[ply + 2].eval = node.eval;
@@ -134,17 +146,23 @@ impl Searcher<'_> {
         node.depth -= i32::from(depth >= 4 && tt_move.is_none());
         let (score, best_move) = self.search_moves(&node)?;
         // A forfeit belongs to the path, and not to the position.
-        if score.abs() != FORFEIT && (ply > 0 || !self.thread.root.is_restricted()) {
+        if score.abs() != FORFEIT && (ply > 0 || !self.thread.is_root_restricted()) {
             let (mv, bound) = (best_move.map(TtMove::of), Bound::of(score, alpha, beta));
             let entry: Entry<TtMove> = Entry { mv, score, raw_eval, depth: node.depth, bound, ..Entry::NONE };
-            self.thread.job.table.store(board.key(), ply, entry);
+            self.thread.job.table.store(key, ply, entry);
         }
         Ok(score)
     }
 
+    fn evaluate(&self, board: &Board) -> Score {
+        let error = self.manner.noise.map_or(0, |noise| noise.error([0, 1, 2].map(|part| board.key() ^ part)));
+        board.evaluate(self.placement) + error
+    }
+
     fn score_by_rule(&self, board: &Board, ply: usize) -> Option<Score> {
-        if board.draw_by_rule().is_some() || ply >= MAX_PLY {
-            return Some(if board.has_moves() { DRAW } else { score_without_moves(board, ply) });
+        if board.draw_by_rule().is_some() || ply >= self.manner.max_ply {
+            let score = if board.draw_by_rule().is_some() { DRAW } else { self.evaluate(board) };
+            return Some(if board.has_moves() { score } else { score_without_moves(board, ply) });
         }
         // A position from inside the search counts on its first return, and one from the game on its second.
         let (key, end) = (board.key(), self.turns.len());

@@ -29,6 +29,8 @@ fn bad_input_gets_one_message_that_names_the_cause() {
         ("setoption name UCI_Variant value go", "'go' is not one of chess, xiangqi"),
         ("position fen 4k3/8/8/8/8/8/P7/4K3 w KQ e6 0 1", "castling rights 'KQ' dropped"),
         (&"x".repeat(3 << 20), "more than 1 MiB"),
+        ("setoption name Save Hash", "set HashFile first"),
+        ("position startpos moves e2\0e4", "illegal move 'e2?e4'"),
         ("position fen hello", "bad FEN"),
         ("position startpos moves e2e4 e2e4", "illegal move 'e2e4', number 2"),
     ] {
@@ -37,6 +39,46 @@ fn bad_input_gets_one_message_that_names_the_cause() {
     }
     assert_eq!(engine.best_move("go depth 3"), "0000");
     assert_eq!(engine.best_move(&format!("\u{FEFF}{MATE_IN_ONE}\r\ngo depth 3\r")), "a1a8");
+}
+
+#[test]
+fn nothing_is_dropped_in_silence() {
+    let mut engine = Process::start(&[]);
+    let answer = engine.ask("position startpos moves e4 e5\ngo depth 2 searchmoves e2e5 a2a3", "bestmove");
+    assert!(answer[0].contains("'e2e5' is not legal here") && answer[answer.len() - 1].starts_with("bestmove a2a3"));
+    engine.complaint(&format!("position startpos moves{}", " e2e4".repeat(300_000)));
+    assert_eq!(engine.best_move("go depth 1"), "0000");
+    assert!(!run(&["genfens 1 seed 1 book no-such-book.epd", "quit"], "").0);
+}
+
+#[test]
+fn a_known_draw_shows_no_chances() {
+    let answer = Process::start(&[])
+        .ask("setoption name UCI_ShowWDL value true\nposition fen k7/8/8/8/8/8/8/K7 w\ngo depth 2", "bestmove");
+    assert!(answer[0].contains("cp 0 wdl 0 1000 0"), "{answer:?}");
+}
+
+#[test]
+fn analysis_ignores_the_rating_and_a_long_one_tells_of_its_work() {
+    let mut engine = Process::start(&[]);
+    let lines = "setoption name UCI_LimitStrength value true\nsetoption name UCI_Elo value 600\ngo infinite";
+    engine.ask(lines, "info depth 9");
+    engine.ask("", "info nodes");
+    engine.best_move("stop");
+}
+
+#[test]
+fn a_saved_hash_table_spares_the_search_and_belongs_to_its_network() {
+    let folder = tempfile::tempdir().unwrap();
+    let name = format!("setoption name HashFile value {}", text(&folder.path().join("my.hash")));
+    let nodes = |script: &[&str]| {
+        let output = run(&[&[name.as_str()], script].concat(), "").1;
+        output.rsplit(" nodes ").next().unwrap().split(' ').next().unwrap().parse::<u64>().unwrap()
+    };
+    let fresh = nodes(&["go depth 12", "setoption name Save Hash"]);
+    assert!(nodes(&["setoption name Load Hash", "ucinewgame", "go depth 12"]) < fresh / 2);
+    let other = format!("setoption name EvalFile value {}", text(&in_checkout("tests/fixtures/network-v4.nnue")));
+    assert!(run(&[&name, &other, "setoption name Load Hash"], "").1.contains("belongs to another network"));
 }
 
 #[test]

@@ -1,10 +1,33 @@
 //! Lines of EPD files, read as leniently as the published suites need.
 
-/// The lines that are neither blank nor comments, with their numbers.
+/// The records that are neither blank nor comments, with the numbers of their lines.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..)
         .zip(text.lines().flat_map(|line| line.split('\r')).map(crate::text::trim))
         .filter(|(_, line)| !line.is_empty() && !line.starts_with(['#', '%']) && !line.starts_with("//"))
+        .flat_map(|(number, mut rest)| {
+            std::iter::from_fn(move || {
+                let record;
+                (record, rest) = rest.split_at(second_board(rest).unwrap_or(rest.len()));
+                (!record.is_empty()).then_some((number, crate::text::trim(record)))
+            })
+        })
+}
+
+/// Where a second record begins, as one does after files are joined and the first lacks its last line break.
+fn second_board(line: &str) -> Option<usize> {
+    let (mut start, mut is_quoted, mut is_operand) = (0, false, false);
+    for part in line.split_inclusive([' ', '\t', ';', '"', '\u{FEFF}']) {
+        let is_board = part.matches('/').count() >= 7 && line[start + part.len()..].starts_with(['w', 'b', 'r']);
+        if start > 0 && is_board && !is_quoted && !is_operand {
+            return Some(start);
+        }
+        // A comment may hold a FEN, and lack its quotes.
+        is_operand = matches!(part.as_bytes(), [b'c', b'0'..=b'9', _]) || (is_operand && !part.ends_with(';'));
+        is_quoted ^= part.ends_with('"');
+        start += part.len();
+    }
+    None
 }
 
 /// A position and its operations.
@@ -16,7 +39,8 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    /// The FEN has four fields, and its counters if they follow. Nothing about it is checked here.
+    /// The FEN has four fields, and its counters if they follow or `hmvc` and `fmvn` give them.
+    /// Nothing about it is checked here.
     pub(crate) fn parse(line: &str) -> Self {
         let mut is_quoted = false;
         let mut parts = line.split(|letter| {
@@ -38,10 +62,14 @@ impl Record {
             let (opcode, operands) = part.trim().split_once(char::is_whitespace).unwrap_or((part.trim(), ""));
             (!opcode.is_empty()).then(|| (opcode.to_ascii_lowercase(), operands.replace('"', "").trim().to_string()))
         };
-        Self {
-            fen: fen.join(" "),
-            operations: operation(&first).into_iter().chain(parts.filter_map(operation)).collect(),
+        let operations = operation(&first).into_iter().chain(parts.filter_map(operation)).collect();
+        let mut record = Self { fen: fen.join(" "), operations };
+        if fen.len() >= 4 && (record.operand("hmvc").is_some() || record.operand("fmvn").is_some()) {
+            let counter =
+                |opcode, field: usize, usual| record.operand(opcode).or(fen.get(field).copied()).unwrap_or(usual);
+            record.fen = format!("{} {} {}", fen[..4].join(" "), counter("hmvc", 4, "0"), counter("fmvn", 5, "1"));
         }
+        record
     }
 
     pub(crate) fn operand(&self, opcode: &str) -> Option<&str> {
@@ -52,6 +80,23 @@ impl Record {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn operations_give_the_counters() {
+        let fens =
+            ["hmvc 42; fmvn 60;", "fmvn 7;", "3 9 hmvc 5"].map(|rest| Record::parse(&format!("8/8 w - - {rest}")).fen);
+        assert_eq!(fens, ["8/8 w - - 42 60", "8/8 w - - 0 7", "8/8 w - - 5 9"]);
+    }
+
+    #[test]
+    fn records_that_share_a_line_are_parted() {
+        let record = "k7/8/8/8/8/8/8/K7 w - - id \"a\";";
+        let joined = format!("{record}{record}\u{FEFF}{record} {record}");
+        assert_eq!(lines(&joined).collect::<Vec<_>>(), [(1, record); 4]);
+        for comment in ["c0 \"k7/8/8/8/8/8/8/K7 w - -\";", "c1 from k7/8/8/8/8/8/8/K7 w - -;"] {
+            assert_eq!(lines(&format!("{record} {comment}")).count(), 1);
+        }
+    }
 
     #[test]
     fn strict_and_untidy_lines_read_alike() {

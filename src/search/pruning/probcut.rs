@@ -37,7 +37,7 @@ impl<C: Cpu> Searcher<'_, C> {
                 self.unmake_move();
                 if score >= target {
                     let entry = TtEntry { mv: Some(mv), score, depth: depth + 1, bound: Bound::Lower, ..node.tt };
-                    self.table.store(position.key(), ply, entry);
+                    self.table.store(self.tt_key(position), ply, entry);
                     return Ok(Some(if score::is_win(score) { score } else { score - (target - node.beta) }));
                 }
             }

@@ -1,0 +1,81 @@
+#!/usr/bin/env python3
+"""Measures the UCI_Elo ladder with the fastchess and Stockfish 15.1 on PATH, and prints a corrected LADDER.
+
+    scripts/calibrate.py target/release/scacchia
+
+Put the new table into src/engine/weak_play.rs, build, and run it again until every step is near 200.
+"""
+
+import argparse
+import math
+import os
+import re
+import shutil
+import statistics
+import subprocess
+import tempfile
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+RATINGS = range(600, 2801, 200)
+# Stockfish picks its move at this depth for each rating, so it needs no clock.
+ANCHOR_DEPTHS = {1400: 1, 1600: 3, 1800: 5, 2000: 7, 2200: 10}
+
+
+def player(program: str, elo: int, limit: str) -> list[str]:
+    name = f"name={Path(program).stem}-{elo}"
+    return ["-engine", f"cmd={program}", name, limit, "option.UCI_LimitStrength=true", f"option.UCI_Elo={elo}"]
+
+
+def lead(first: list[str], second: list[str], games: int, concurrency: int) -> float:
+    """Plays games to their very end, prints the result, and returns the first player's lead in Elo."""
+    command = ["fastchess", *first, *second, "-each", "option.Hash=1", "-concurrency", str(concurrency)]
+    command += ["-openings", f"file={CHECKOUT / 'scripts' / 'openings.epd'}", "format=epd", "order=random"]
+    command += ["-repeat", "-rounds", str(games // 2)]
+    with tempfile.TemporaryDirectory() as scratch:
+        output = subprocess.run(command, cwd=scratch, capture_output=True, text=True, check=True).stdout
+    wins, losses, draws = map(int, re.findall(r"Wins: (\d+), Losses: (\d+), Draws: (\d+)", output)[-1])
+    # One imagined draw keeps a clean sweep finite.
+    count = wins + draws + losses + 1
+    points = (wins + (draws + 1) / 2) / count
+    deviation = math.sqrt(((wins + (draws + 1) / 4) / count - points**2) / count)
+    elo, error = 400 * math.log10(points / (1 - points)), 1.96 * 400 / math.log(10) * deviation / points / (1 - points)
+    print(f"{first[2][5:]} against {second[2][5:]}: +{wins} ={draws} -{losses}, {elo:+.0f} ±{error:.0f}", flush=True)
+    return elo
+
+
+def skill_for(rating: float, measured: list[float], skills: list[float]) -> float:
+    """Interpolates between the measured rungs, and goes straight on past the ends."""
+    rung = min(max(sum(other < rating for other in measured) - 1, 0), len(measured) - 2)
+    share = (rating - measured[rung]) / max(measured[rung + 1] - measured[rung], 1)
+    return round(min(max(skills[rung] + share * (skills[rung + 1] - skills[rung]), 0), 100), 1)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("engine", type=Path, help="a build of this checkout")
+    parser.add_argument("--games", type=int, default=200, help="for each step and each anchor (%(default)s)")
+    parser.add_argument("--anchors", type=int, nargs="+", choices=ANCHOR_DEPTHS, default=[1400, 1800, 2000])
+    parser.add_argument("--concurrency", type=int, default=os.cpu_count() or 1, help="games at a time (all cores)")
+    args = parser.parse_args()
+    for program in ["fastchess", "stockfish", args.engine]:
+        if not shutil.which(program):
+            parser.error(f"'{program}' is not a program on PATH")
+    table = re.findall(r"const LADDER.*?=\s*\[(.*?)\]", (CHECKOUT / "src/engine/weak_play.rs").read_text(), re.DOTALL)
+    skills = [float(skill) for skill in re.findall(r"[\d.]+", table[0])]
+
+    ours = {elo: player(str(args.engine.resolve()), elo, "nodes=1000000") for elo in RATINGS}
+    steps = [lead(ours[high], ours[low], args.games, args.concurrency) for low, high in pairwise(RATINGS)]
+    heights = dict(zip(RATINGS, accumulate(steps, initial=0.0), strict=True))
+    offsets = []
+    for elo in args.anchors:
+        anchor = player("stockfish", elo, f"depth={ANCHOR_DEPTHS[elo]}")
+        offsets.append(elo + lead(ours[elo], anchor, args.games, args.concurrency) - heights[elo])
+    measured = [height + statistics.mean(offsets) for height in heights.values()]
+    print("Measured:", [round(rating) for rating in measured])
+    print("LADDER:", [skill_for(rating, measured, skills) for rating in RATINGS])
+
+
+if __name__ == "__main__":
+    main()
