@@ -12,7 +12,6 @@ import math
 import subprocess
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +20,7 @@ import chess.engine
 import chess.pgn
 
 MATE = 100_000
+SUSPICIOUS_DROP = 7
 
 
 class Opinion(NamedTuple):
@@ -31,27 +31,31 @@ class Opinion(NamedTuple):
 
 
 class Judge:
-    def __init__(self, engine: chess.engine.SimpleEngine, nodes: int, cache: Path) -> None:
-        self.engine, self.nodes, self.cache = engine, nodes, cache
+    def __init__(self, engine: chess.engine.SimpleEngine, nodes: int, screen: int, cache: Path) -> None:
+        self.engine, self.nodes, self.screen, self.cache = engine, nodes, screen, cache
         rows = map(json.loads, cache.read_text().splitlines() if cache.exists() else [])
-        self.known = {fen: Opinion(score, best) for fen, limit, score, best in rows if limit == nodes}
+        self.known = {(fen, limit): Opinion(score, best) for fen, limit, score, best in rows}
 
-    def opinion(self, board: chess.Board) -> Opinion:
+    def opinion(self, board: chess.Board, nodes: int) -> Opinion:
         if board.is_game_over():
             return Opinion(-MATE if board.is_checkmate() else 0, None)
-        if board.fen() not in self.known:
-            info = self.engine.analyse(board, chess.engine.Limit(nodes=self.nodes))
-            self.known[board.fen()] = Opinion(info["score"].relative.score(mate_score=MATE), info["pv"][0].uci())
+        key = board.fen(), nodes
+        if key not in self.known:
+            info = self.engine.analyse(board, chess.engine.Limit(nodes=nodes))
+            self.known[key] = Opinion(info["score"].relative.score(mate_score=MATE), info["pv"][0].uci())
             with self.cache.open("a") as cache:
-                print(json.dumps([board.fen(), self.nodes, *self.known[board.fen()]]), file=cache)
-        return self.known[board.fen()]
+                print(json.dumps([*key, *self.known[key]]), file=cache)
+        return self.known[key]
 
-    def marks(self, game: chess.pgn.Game) -> Iterator[str | None]:
-        board = game.board()
-        for move in game.mainline_moves():
-            before = self.opinion(board)
-            board.push(move)
-            yield None if move.uci() == before.best else mark(before.score, -self.opinion(board).score)
+    def mark(self, node: chess.pgn.ChildNode, is_suspect: bool) -> str | None:
+        """The judge's mark. A move that is no suspect, and that the screen finds harmless, gets none."""
+        before, after = node.parent.board(), node.board()
+        if self.screen and not is_suspect:
+            scores = self.opinion(before, self.screen).score, -self.opinion(after, self.screen).score
+            if mark(*scores) in (None, "inaccuracy") and chances(scores[0]) - chances(scores[1]) < SUSPICIOUS_DROP:
+                return None
+        best = self.opinion(before, self.nodes)
+        return None if node.move.uci() == best.best else mark(best.score, -self.opinion(after, self.nodes).score)
 
 
 def chances(score: int) -> float:
@@ -75,20 +79,23 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, required=True)
     parser.add_argument("--judge", default="stockfish")
     parser.add_argument("--judge-nodes", type=int, default=2_000_000)
+    parser.add_argument("--screen", type=int, default=0, help="nodes of a first pass, which spares harmless moves")
     parser.add_argument("--nodes", help="of the review (its default)")
     args = parser.parse_args()
 
-    with chess.engine.SimpleEngine.popen_uci(args.judge) as engine, args.games.open(encoding="utf-8") as file:
-        engine.configure({"Hash": 128})
-        judge = Judge(engine, args.judge_nodes, args.cache)
-        theirs = [list(judge.marks(game)) for game in iter(lambda: chess.pgn.read_game(file), None)]
     with tempfile.TemporaryDirectory() as scratch:
         report = Path(scratch) / "review.json"
         command = [args.scacchia, "review", args.games, "--json", report, *(["--nodes", args.nodes] * bool(args.nodes))]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         ours = [[move["mark"] for move in game["moves"]] for game in json.loads(report.read_text())["games"]]
 
-    pairs = Counter(pair for game in zip(ours, theirs, strict=True) for pair in zip(*game, strict=True))
+    pairs: Counter[tuple[str | None, str | None]] = Counter()
+    with chess.engine.SimpleEngine.popen_uci(args.judge) as engine, args.games.open(encoding="utf-8") as file:
+        engine.configure({"Hash": 128})
+        judge = Judge(engine, args.judge_nodes, args.screen, args.cache)
+        for game, marks in zip(iter(lambda: chess.pgn.read_game(file), None), ours, strict=True):
+            for node, own in zip(game.mainline(), marks, strict=True):
+                pairs[own, judge.mark(node, own in ("mistake", "blunder"))] += 1
     their_blunders = sum(count for (_, other), count in pairs.items() if other == "blunder")
     our_blunders = sum(count for (own, _), count in pairs.items() if own == "blunder")
     found, false = pairs["blunder", "blunder"] + pairs["mistake", "blunder"], pairs["blunder", None]

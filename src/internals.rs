@@ -34,6 +34,7 @@ pub fn read_anything(bytes: &[u8]) {
     let text = crate::text::decode(bytes);
     crate::uci::command::Command::parse(&text);
     Position::default().parse_move(&text).ok();
+    crate::PgnReader::new(bytes).flatten().for_each(|record| drop(record.to_string()));
     Scribe::new(Position::default()).read(&text);
     for kind in Kind::names().flat_map(Kind::named) {
         if let Ok((game, _)) = kind.set_up(&Record::parse(&text).fen, Spelling::USUAL) {

@@ -11,7 +11,8 @@
 //! ```
 //!
 //! [`Game`] and [`Position`] hold the rules. [`Engine::search`] takes [`Limits`]; [`Engine::analyse`] takes a
-//! [`Search`], which adds MultiPV and a [`Control`] to stop it, and reports its [`Progress`].
+//! [`Search`], which adds MultiPV and a [`Control`] to stop it, and reports its [`Progress`]. [`PgnReader`] and
+//! [`Record`] read and write PGN.
 //!
 //! The default feature `cli` builds the `scacchia` program. A library does not need it.
 
@@ -30,7 +31,10 @@ pub mod internals;
 mod memory;
 mod nnue;
 mod oracle;
+mod pgn;
 mod random;
+#[cfg(feature = "cli")]
+mod review;
 mod runtime;
 mod search;
 #[cfg(feature = "cli")]
@@ -45,4 +49,5 @@ mod variants;
 
 pub use chess::{Color, Ending, FenError, Game, Move, MoveError, Position, Role, Square};
 pub use engine::{Analysis, Engine, EngineError, Evaluation, Line, Progress, TablebaseSummary};
+pub use pgn::{PgnError, PgnReader, Record};
 pub use runtime::{Clock, Control, Limits, Search, Statistics};

@@ -8,6 +8,12 @@ pub(crate) fn shuffled_start(random: &mut Random) -> Position {
     Position::from_back_ranks(&back_rank(random), &back_rank(random)).expect("both back ranks are valid")
 }
 
+/// A start position of Chess960, the same for both sides.
+pub(crate) fn mirrored_start(random: &mut Random) -> Position {
+    let men = back_rank(random);
+    Position::from_back_ranks(&men, &men).expect("the back rank is valid")
+}
+
 fn back_rank(random: &mut Random) -> String {
     let mut men = *b"RNBQKBNR";
     loop {

@@ -1,10 +1,9 @@
 //! The command line.
 
 mod learn;
-mod notation;
 mod perft;
-mod pgn;
 mod play;
+mod review;
 mod solve;
 mod target;
 
@@ -13,7 +12,6 @@ use crate::runtime::STACK_BYTES;
 use crate::uci::{self, bench, command::Command};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::error::Error;
-use std::io::Write;
 use std::process::ExitCode;
 
 type Outcome = Result<ExitCode, Box<dyn Error>>;
@@ -34,6 +32,8 @@ struct Arguments {
 enum Job {
     /// Play against the engine in the terminal
     Play(play::Arguments),
+    /// Find the mistakes in games, and say why
+    Review(review::Arguments),
     /// Run a suite of test positions
     Solve(solve::Arguments),
     /// Check the move generator against a suite of counts
@@ -60,7 +60,7 @@ pub fn main() -> ExitCode {
 }
 
 fn complain(error: &dyn std::fmt::Display) -> ExitCode {
-    writeln!(std::io::stderr(), "error: {error}").ok();
+    crate::terminal::warn(error);
     ExitCode::FAILURE
 }
 
@@ -75,6 +75,7 @@ fn dispatch() -> Outcome {
         None => return Ok(uci::serve()?),
         Some(Job::Bench { depth }) => bench::run(&Network::embedded(), depth),
         Some(Job::Play(arguments)) => play::run(&arguments)?,
+        Some(Job::Review(arguments)) => return review::run(&arguments),
         Some(Job::Solve(arguments)) => return solve::run(&arguments),
         Some(Job::Perft(arguments)) => return perft::run(&arguments),
         Some(Job::Learn(arguments)) => learn::run(arguments)?,

@@ -34,6 +34,9 @@ pub(super) struct Arguments {
     /// How many threads search each position
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = super::thread_count())]
     threads: u16,
+    /// Evaluate with this network [default: the built-in one]
+    #[arg(long, value_name = "NET")]
+    net: Option<PathBuf>,
     /// Print one JSON object in place of text
     #[arg(long)]
     json: bool,
@@ -83,6 +86,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     let limits = Limits { nodes, depth, move_time: movetime.map(Duration::from_millis), ..Limits::default() };
     let (mut engine, mut summary, bar) =
         (Engine::new(), Summary::default(), progress_bar("solving", lines.len() as u64));
+    engine.load_network(arguments.net.as_deref())?;
     engine.set_threads(arguments.threads.into())?;
     for (number, line) in lines {
         let remark = summary.add(number, attempt(&mut engine, number, &Record::parse(line), limits));

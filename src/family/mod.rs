@@ -14,6 +14,7 @@ mod playable;
 mod rules;
 #[cfg(test)]
 mod tests;
+mod xiangqi_notation;
 
 pub(crate) use board::{Board, Move, Special, Turn};
 pub(crate) use game::Game;
@@ -22,3 +23,4 @@ pub(crate) use kind::{AnyGame, Kind, with_game};
 pub(crate) use piece::{Cell, KINDS, KING, PAWN, Piece};
 pub(crate) use playable::{DEEPEST_PERFT, Playable, Spelling};
 pub(crate) use rules::{Layout, Mode, Rules, Shape};
+pub(crate) use xiangqi_notation::Script;

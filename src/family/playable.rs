@@ -2,7 +2,8 @@
 
 use super::board::Move;
 use super::game::Game;
-use super::rules::Shape;
+use super::rules::{Layout, Shape};
+use super::xiangqi_notation::Script;
 use crate::chess::{self, Color, Ending, MoveError};
 
 /// The deepest perft that is attempted. It bounds the stack where every move is forced.
@@ -54,14 +55,32 @@ pub(crate) trait Playable: Clone {
         self.as_chess()?.find_coordinates(&self.coordinates(mv, Spelling { chess960: true, ..Spelling::USUAL }))
     }
 
-    /// Reads a legal move, in coordinates or in SAN if there is such a thing.
+    /// None in any other game.
+    fn xiangqi_notation(&self, _: Self::Move, _: Script) -> Option<String> {
+        None
+    }
+
+    /// None in any other game, and for a text in any other notation.
+    fn parse_xiangqi_notation(&self, _: &str) -> Option<Result<Self::Move, MoveError>> {
+        None
+    }
+
+    /// Reads a legal move, in coordinates or in the game's own notation if it has one.
     fn parse_move(&self, text: &str) -> Result<Self::Move, MoveError> {
         if let Some(mv) = self.find_move(text, Spelling::USUAL) {
             return Ok(mv);
         }
+        if let Some(read) = self.parse_xiangqi_notation(text) {
+            return read;
+        }
         let in_chess = self.as_chess().ok_or_else(|| MoveError::fits_none(text))?.parse_move(text)?;
         let found = self.legal_moves().into_iter().find(|&mv| self.as_chess_move(mv) == Some(in_chess));
         found.ok_or_else(|| MoveError::fits_none(text))
+    }
+
+    /// Adds to an error in reading `text` why the rules forbid that move, where they can say.
+    fn explain(&self, _text: &str, error: MoveError) -> MoveError {
+        error
     }
 
     /// The move in SAN if there is such a thing, or else in coordinates.
@@ -69,6 +88,9 @@ pub(crate) trait Playable: Clone {
         let in_chess = self.as_chess().zip(self.as_chess_move(mv));
         in_chess.map_or_else(|| self.coordinates(mv, Spelling::USUAL), |(position, mv)| position.san(mv))
     }
+
+    /// A game that begins at the current position.
+    fn without_past(&self) -> Self;
 
     /// A copy for trying moves, which may forget what the rules do not need.
     fn branch(&self) -> Self {
@@ -147,6 +169,15 @@ impl Playable for chess::Game {
         Some(self.position().clone())
     }
 
+    fn explain(&self, text: &str, error: MoveError) -> MoveError {
+        let reason = self.position().why_illegal(text).filter(|_| error == MoveError::fits_none(text));
+        reason.map_or(error.clone(), |reason| MoveError(format!("{error}: {reason}")))
+    }
+
+    fn without_past(&self) -> Self {
+        Self::new(self.position().clone())
+    }
+
     fn branch(&self) -> Self {
         self.branch()
     }
@@ -209,6 +240,18 @@ impl Playable for Game {
 
     fn find_move(&self, coordinates: &str, spelling: Spelling) -> Option<Move> {
         self.find_move(coordinates, spelling.first_rank(self.shape()))
+    }
+
+    fn xiangqi_notation(&self, mv: Move, script: Script) -> Option<String> {
+        (self.shape().layout == Layout::Xiangqi).then(|| self.board.write_xiangqi(mv, script))
+    }
+
+    fn parse_xiangqi_notation(&self, text: &str) -> Option<Result<Move, MoveError>> {
+        (self.shape().layout == Layout::Xiangqi).then(|| self.board.read_xiangqi(text)).flatten()
+    }
+
+    fn without_past(&self) -> Self {
+        Self { board: self.board.clone(), turns: Vec::new(), last_capture: None }
     }
 
     fn as_chess(&self) -> Option<chess::Position> {

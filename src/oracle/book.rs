@@ -73,7 +73,7 @@ impl Book {
 }
 
 /// Whether a move ends the game in a draw, or lets one of the next `replies` do so.
-fn may_draw(game: &Game, mv: Move, replies: u32) -> bool {
+pub(super) fn may_draw(game: &Game, mv: Move, replies: u32) -> bool {
     let mut game = game.branch();
     game.push(mv);
     match game.ending() {

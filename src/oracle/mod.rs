@@ -2,6 +2,7 @@
 
 mod book;
 pub(crate) mod known_endings;
+pub(crate) mod repertoire;
 mod tablebases;
 
 pub(crate) use book::Book;

@@ -25,15 +25,24 @@ impl Look {
 
 struct Diagram {
     men: Vec<(u8, u8, char)>,
+    /// The men before the last move, whose squares are marked.
+    earlier_men: Vec<(u8, u8, char)>,
     shape: Shape,
     first_rank: u8,
     look: Look,
 }
 
 pub(crate) fn draw(game: &impl Playable, look: Look, spelling: Spelling) -> String {
-    let (fen, shape, first_rank) = (game.fen(), game.shape(), spelling.first_rank(game.shape()));
-    let men = read_placement(fen.split(' ').next().unwrap_or_default(), shape.files, shape.ranks).unwrap_or_default();
-    let diagram = Diagram { men, shape, first_rank, look };
+    draw_since(None, game, look, spelling)
+}
+
+/// Marks the squares that have changed since `before`.
+pub(crate) fn draw_since<G: Playable>(before: Option<&G>, game: &G, look: Look, spelling: Spelling) -> String {
+    let (shape, first_rank) = (game.shape(), spelling.first_rank(game.shape()));
+    let [earlier_men, men] = [before.unwrap_or(game), game].map(|game| {
+        read_placement(game.fen().split(' ').next().unwrap_or_default(), shape.files, shape.ranks).unwrap_or_default()
+    });
+    let diagram = Diagram { men, earlier_men, shape, first_rank, look };
     let lines = match shape.layout {
         Layout::Plain => diagram.squares(),
         Layout::Round => diagram.rings(),
@@ -49,6 +58,10 @@ fn file_letter(file: u8) -> char {
 impl Diagram {
     fn man(&self, file: u8, rank: u8) -> Option<char> {
         self.men.iter().find(|man| (man.0, man.1) == (file, rank)).map(|man| man.2)
+    }
+
+    fn has_changed(&self, file: u8, rank: u8) -> bool {
+        self.earlier_men.iter().find(|man| (man.0, man.1) == (file, rank)).map(|man| man.2) != self.man(file, rank)
     }
 
     /// Files from left to right.
@@ -67,13 +80,15 @@ impl Diagram {
 
     /// A square, three columns wide.
     fn square(&self, file: u8, rank: u8) -> String {
-        let man = self.man(file, rank);
+        let (man, has_changed) = (self.man(file, rank), self.has_changed(file, rank));
         if !self.look.is_fancy {
-            return format!(" {} ", man.unwrap_or('.'));
+            let letter = man.unwrap_or('.');
+            return if has_changed { format!("({letter})") } else { format!(" {letter} ") };
         }
         let symbol = man.map_or(' ', |letter| translate(letter, "KQRBNPkqrbnp", "♔♕♖♗♘♙♚♛♜♝♞♟"));
         let ink = if man.is_some_and(|letter| letter.is_ascii_uppercase()) { 231 } else { 16 };
-        format!("\x1b[1;38;5;{ink};48;5;{}m {symbol} \x1b[0m", if (file + rank).is_multiple_of(2) { 94 } else { 137 })
+        let ground = [[94, 137], [64, 106]][usize::from(has_changed)][usize::from((file + rank) % 2)];
+        format!("\x1b[1;38;5;{ink};48;5;{ground}m {symbol} \x1b[0m")
     }
 
     fn squares(&self) -> Vec<String> {
@@ -130,8 +145,11 @@ impl Diagram {
         match self.man(file, rank) {
             Some(letter) if self.look.is_fancy => {
                 let symbol = translate(letter, "KABNRCPkabnrcp", "帥仕相傌俥炮兵將士象馬車砲卒");
-                format!("\x1b[1;38;5;{};48;5;223m{symbol}\x1b[0m--", if letter.is_ascii_uppercase() { 160 } else { 16 })
+                let ink = if letter.is_ascii_uppercase() { 160 } else { 16 };
+                let ground = if self.has_changed(file, rank) { 149 } else { 223 };
+                format!("\x1b[1;38;5;{ink};48;5;{ground}m{symbol}\x1b[0m--")
             }
+            man if self.has_changed(file, rank) => format!("{}*--", man.unwrap_or('+')),
             man => format!("{}---", man.unwrap_or('+')),
         }
     }

@@ -19,6 +19,7 @@ pub fn text(path: &Path) -> &str {
 
 pub fn command(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_scacchia"));
+    command.env("SCACCHIA_GAMES", Path::new(env!("CARGO_TARGET_TMPDIR")).join("games"));
     command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
     command
 }

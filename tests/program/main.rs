@@ -5,4 +5,5 @@ mod learn;
 mod play;
 mod protocol;
 mod released_api;
+mod review;
 mod suites;

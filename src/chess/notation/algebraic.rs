@@ -15,17 +15,34 @@ impl MoveError {
 }
 
 /// What a SAN text says about its move.
-struct Description {
-    role: Role,
-    file: Option<char>,
-    rank: Option<u8>,
-    to: Square,
+pub(super) struct Description {
+    pub(super) role: Role,
+    pub(super) file: Option<char>,
+    pub(super) rank: Option<u8>,
+    pub(super) to: Square,
     promotion: Option<Role>,
 }
 
 impl Description {
+    /// What a text can mean, likeliest first. `bc4` may be a pawn's move or a bishop's, and so may `BXC4`.
+    pub(super) fn readings(text: &str) -> Vec<Self> {
+        let lower = text.to_lowercase();
+        let mut letters = lower.chars();
+        let capitalised: String =
+            letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect();
+        let as_lower = Some(lower.as_str()).filter(|_| !text.starts_with('B') || !text.contains(char::is_lowercase));
+        [Some(text), Some(&capitalised), as_lower].into_iter().flatten().filter_map(Self::parse).collect()
+    }
+
     fn parse(text: &str) -> Option<Self> {
-        let mut letters: Vec<char> = text.chars().filter(|letter| !"x-:=()".contains(*letter)).collect();
+        let is_kept = |letter: &char| !"x×-:=()/".contains(*letter);
+        let plain = |letter| {
+            "♙♘♗♖♕♔♟♞♝♜♛♚"
+                .chars()
+                .position(|figurine| figurine == letter)
+                .map_or(letter, |index| Role::ALL[index % 6].letter())
+        };
+        let mut letters: Vec<char> = text.chars().filter(is_kept).map(plain).collect();
         let promotion = match letters.pop_if(|letter| letter.is_alphabetic()) {
             Some(letter) => Some(Role::from_letter(letter)?),
             None => None,
@@ -81,17 +98,23 @@ impl Position {
         if let Some(mv) = self.find_coordinates(text) {
             return Ok(vec![mv]);
         }
-        let bare = text.trim().trim_end_matches(['+', '#', '!', '?']).trim_end_matches("e.p.").trim_end();
-        let mut moves = self.moves();
-        match bare.to_ascii_uppercase().replace('0', "O").replace('-', "").as_str() {
-            wing @ ("OO" | "OOO") => moves.retain(|mv| mv.is_castle() && (mv.to() > mv.from()) == (wing == "OO")),
-            _ => {
-                let description =
-                    Description::parse(bare).ok_or_else(|| MoveError(format!("{} is not a move", quote(text))))?;
-                moves.retain(|mv| description.fits(self, *mv));
+        let mut moves = self.moves().to_vec();
+        if let Some(is_kingside) = castling_wing(bare(text)) {
+            moves.retain(|mv| mv.is_castle() && (mv.to() > mv.from()) == is_kingside);
+        } else {
+            let mut readings = Description::readings(bare(text));
+            if readings.is_empty() {
+                return Err(MoveError(format!("{} is not a move", quote(text))));
             }
+            // Where the letter case says something, the first reading that fits is meant.
+            if let Some(first) = readings.iter().position(|reading| moves.iter().any(|&mv| reading.fits(self, mv)))
+                && text.contains(char::is_lowercase)
+            {
+                readings.truncate(first + 1);
+            }
+            moves.retain(|&mv| readings.iter().any(|reading| reading.fits(self, mv)));
         }
-        if moves.is_empty() { Err(MoveError::fits_none(text)) } else { Ok(moves.to_vec()) }
+        if moves.is_empty() { Err(MoveError::fits_none(text)) } else { Ok(moves) }
     }
 
     /// Writes a move in SAN. One that is not legal here comes back in coordinates.
@@ -129,6 +152,17 @@ impl Position {
             mv.from().to_string()
         }
     }
+}
+
+/// A move's text without the marks that may follow it.
+pub(super) fn bare(text: &str) -> &str {
+    text.trim().trim_end_matches(['+', '#', '!', '?']).trim_end_matches("e.p.").trim_end()
+}
+
+/// If the text is castling: whether on the king's side.
+pub(super) fn castling_wing(text: &str) -> Option<bool> {
+    let letters = text.to_ascii_uppercase().replace('0', "O").replace('-', "");
+    ["OO", "OOO"].contains(&letters.as_str()).then_some(letters == "OO")
 }
 
 /// The one move that `text` fits, or an error that lists the candidates.

@@ -4,3 +4,4 @@ pub(super) mod algebraic;
 pub(crate) mod descriptive;
 pub(crate) mod epd;
 pub(crate) mod fen;
+mod illegal;

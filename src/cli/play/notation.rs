@@ -2,7 +2,7 @@
 
 use crate::chess::MoveError;
 use crate::chess::descriptive::{Scribe, Style};
-use crate::family::{Playable, Spelling};
+use crate::family::{Kind, Layout, Playable, Script, Shape, Spelling};
 use crate::text::quote;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -18,12 +18,36 @@ pub(super) enum Notation {
     /// K.Kn. to K.B. 3
     #[value(name = "1597")]
     Elizabethan,
+    /// C2=5, in xiangqi
+    Wxf,
+    /// 炮二平五, in xiangqi
+    Chinese,
 }
 
 impl Notation {
+    /// The one that is asked for, if the game can be written in it, or else the usual one.
+    pub(super) fn choose(wanted: Option<Self>, kind: Kind, shape: Shape) -> Result<Self, String> {
+        let (is_chessboard, is_xiangqi) = (shape == Shape::CHESS, shape.layout == Layout::Xiangqi);
+        match wanted.unwrap_or(if is_chessboard { Self::San } else { Self::Coordinates }) {
+            Self::Coordinates => Ok(Self::Coordinates),
+            notation if notation.script().map_or(is_chessboard, |_| is_xiangqi) => Ok(notation),
+            _ if is_chessboard => Err("that notation is for xiangqi".into()),
+            _ if is_xiangqi => Err("xiangqi is written only in coordinates, wxf or chinese".into()),
+            _ => Err(format!("{} is written only in coordinates", kind.name())),
+        }
+    }
+
+    fn script(self) -> Option<Script> {
+        match self {
+            Self::Wxf => Some(Script::Wxf),
+            Self::Chinese => Some(Script::Chinese),
+            _ => None,
+        }
+    }
+
     fn style(self) -> Option<Style> {
         match self {
-            Self::San | Self::Coordinates => None,
+            Self::San | Self::Coordinates | Self::Wxf | Self::Chinese => None,
             Self::Descriptive => Some(Style::Modern),
             Self::Prose => Some(Style::Prose),
             Self::Elizabethan => Some(Style::Elizabethan),
@@ -44,7 +68,7 @@ impl<G: Playable> Scoresheet<G> {
     }
 
     pub(super) fn after(&self, mv: G::Move) -> Self {
-        let mut game = self.game.clone();
+        let mut game = self.game.branch();
         game.push(mv);
         let mut next = Self::new(game);
         if let (Some(mut scribe), Some(position)) = (self.scribe.clone(), next.game.as_chess()) {
@@ -59,7 +83,10 @@ impl<G: Playable> Scoresheet<G> {
         match (notation.style(), &self.scribe, self.game.as_chess_move(mv)) {
             (Some(style), Some(scribe), Some(mv)) => scribe.write(mv, style),
             _ if notation == Notation::San => self.game.san(mv),
-            _ => self.game.coordinates(mv, Spelling::USUAL),
+            _ => notation
+                .script()
+                .and_then(|script| self.game.xiangqi_notation(mv, script))
+                .unwrap_or_else(|| self.game.coordinates(mv, Spelling::USUAL)),
         }
     }
 
@@ -68,6 +95,9 @@ impl<G: Playable> Scoresheet<G> {
         let coordinates = text.replace(['-', 'x', '=', ' '], "");
         if let Some(mv) = self.game.find_move(&coordinates, Spelling::USUAL) {
             return Ok(mv);
+        }
+        if let Some(read) = self.game.parse_xiangqi_notation(text) {
+            return read;
         }
         let illegal = || MoveError::fits_none(text);
         let (Some(position), Some(scribe)) = (self.game.as_chess(), &self.scribe) else {
@@ -87,7 +117,9 @@ impl<G: Playable> Scoresheet<G> {
         let mv = match (position.parse_move(text), scribe.read(text)) {
             (Ok(mv), Some(Ok(_))) if preferred.style().is_none() => mv,
             (Ok(mv), Some(Err(_))) => mv,
-            (algebraic, descriptive) => descriptive.unwrap_or(algebraic)?,
+            (algebraic, descriptive) => {
+                descriptive.unwrap_or(algebraic).map_err(|error| self.game.explain(text, error))?
+            }
         };
         self.game
             .legal_moves()

@@ -1,0 +1,175 @@
+//! `scacchia play`: a game against the engine in the terminal.
+
+mod clock;
+mod dialogue;
+mod notation;
+mod opponent;
+mod prompt;
+mod scorebook;
+mod sitting;
+
+use crate::chess::{Color, chess960};
+use crate::engine::{ELO_RANGE, Searchable};
+use crate::family::{Kind, Spelling, with_game};
+use crate::pgn::Record;
+use crate::random::Random;
+use crate::terminal::say;
+use clock::TimeControl;
+use dialogue::{Dialogue, Parting};
+use notation::Notation;
+use opponent::Opponent;
+use prompt::Prompt;
+use scorebook::Scorebook;
+use sitting::{ENGINE_NAME, Sitting};
+use std::error::Error;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The game: chess, xiangqi, carrera, capablanca, centurion, rutland, round, monster, oldenglish, ludus or kingsleap
+    #[arg(long, value_name = "GAME", default_value = "chess", value_parser = Kind::named)]
+    variant: Kind,
+    /// Your side [default: white, or black with --odds]
+    #[arg(long, ignore_case = true)]
+    side: Option<Side>,
+    /// The engine's rating [default: full strength]
+    #[arg(long, value_parser = clap::value_parser!(i32).range(i64::from(*ELO_RANGE.start())..=i64::from(*ELO_RANGE.end())))]
+    elo: Option<i32>,
+    /// The engine's time for a hint, and for a move if there is no clock, in milliseconds
+    #[arg(long, value_name = "MS", default_value_t = 1000)]
+    movetime: u64,
+    /// A clock for both sides: minutes, and seconds for each move, as in 5+3
+    #[arg(long, value_name = "MIN+SEC", value_parser = TimeControl::parse)]
+    clock: Option<TimeControl>,
+    /// The man that White gives up, in chess
+    #[arg(long, value_name = "MAN", ignore_case = true, group = "start")]
+    odds: Option<Odds>,
+    /// Start from this position
+    #[arg(long, group = "start")]
+    fen: Option<String>,
+    /// Start from a random position of Chess960
+    #[arg(long, group = "start")]
+    chess960: bool,
+    /// Carry on with the last game of a PGN file [default: the last game that you played]
+    #[arg(long, value_name = "FILE", group = "start", conflicts_with = "variant")]
+    resume: Option<Option<PathBuf>>,
+    /// Keep the game in this new file [default: one in $SCACCHIA_GAMES, or else among your user data]
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Open from this Polyglot book [default: a built-in repertoire]
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+    /// Evaluate with this network [default: the built-in one]
+    #[arg(long, value_name = "NET")]
+    net: Option<PathBuf>,
+    /// Let the engine play on until mate
+    #[arg(long)]
+    no_resign: bool,
+    /// How the engine writes moves. You may type any [default: san on a chessboard, or else coordinates]
+    #[arg(long, ignore_case = true)]
+    notation: Option<Notation>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Side {
+    #[value(alias = "red")]
+    White,
+    Black,
+    Random,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Odds {
+    Pawn,
+    Knight,
+    Rook,
+    Queen,
+}
+
+impl Odds {
+    fn fen(self) -> String {
+        let rest = [
+            "PPPPP1PP/RNBQKBNR w KQkq",
+            "PPPPPPPP/R1BQKBNR w KQkq",
+            "PPPPPPPP/1NBQKBNR w Kkq",
+            "PPPPPPPP/RNB1KBNR w KQkq",
+        ];
+        format!("rnbqkbnr/pppppppp/8/8/8/8/{} - 0 1", rest[self as usize])
+    }
+}
+
+/// What holds for every game of an evening.
+struct Table<'a> {
+    arguments: &'a Arguments,
+    kind: Kind,
+    opponent: Opponent,
+    time_control: Option<TimeControl>,
+    scorebook: Scorebook,
+    prompt: Prompt,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
+    let (scorebook, resumed) =
+        Scorebook::open(arguments.save.as_deref(), arguments.resume.as_ref().map(Option::as_deref))?;
+    let kind = resumed.as_ref().map_or(Ok(arguments.variant), Record::kind)?;
+    let of_chess = [
+        ("--odds", arguments.odds.is_some()),
+        ("--chess960", arguments.chess960),
+        ("--book", arguments.book.is_some()),
+    ];
+    if let Some((flag, _)) = of_chess.into_iter().find(|&(_, is_given)| is_given && !matches!(kind, Kind::Chess)) {
+        return Err(format!("{flag} does not apply to {}", kind.name()).into());
+    }
+    let mut record = resumed.map_or_else(|| new_record(arguments, kind), Ok)?;
+    let engine_side = Color::BOTH.into_iter().find(|&side| record.player(side) == ENGINE_NAME);
+    let earlier_elo = engine_side.and_then(|side| record.tag(side.pick("WhiteElo", "BlackElo"))?.parse().ok());
+    let mut person = match arguments.side {
+        Some(Side::White) => Some(Color::White),
+        Some(Side::Black) => Some(Color::Black),
+        Some(Side::Random) => Random::unpredictable().pick(&Color::BOTH),
+        None if arguments.resume.is_some() => engine_side.map(|side| !side),
+        None => Some(if arguments.odds.is_some() { Color::Black } else { Color::White }),
+    };
+    let mut table = Table {
+        arguments,
+        kind,
+        opponent: Opponent::new(arguments, kind, arguments.elo.or(earlier_elo))?,
+        time_control: arguments.clock.or(engine_side.and_then(|_| TimeControl::of(&record))),
+        scorebook,
+        prompt: Prompt::new(),
+    };
+    loop {
+        let start = record.start()?;
+        let Parting::Rematch(side) = with_game!(&start, |start| play(&mut table, start, record, person))? else {
+            return Ok(());
+        };
+        record = if arguments.chess960 {
+            new_record(arguments, kind)?
+        } else {
+            with_game!(&start, |start| Record::starting(kind, start))
+        };
+        // Whoever gives odds goes on giving them.
+        person = Some(if arguments.odds.is_some() { side } else { !side });
+    }
+}
+
+fn new_record(arguments: &Arguments, kind: Kind) -> Result<Record, Box<dyn Error>> {
+    let shuffled = arguments.chess960.then(|| chess960::mirrored_start(&mut Random::unpredictable()).to_string());
+    let fen = arguments.fen.clone().or(arguments.odds.map(Odds::fen)).or(shuffled);
+    let (start, notes) = kind.set_up(fen.as_deref().unwrap_or(kind.start_fen()), Spelling::USUAL)?;
+    notes.iter().for_each(say);
+    Ok(with_game!(&start, |start| Record::starting(kind, start)))
+}
+
+/// Without a side, the person takes the one that is to move.
+fn play<G: Searchable>(
+    table: &mut Table,
+    start: &G,
+    record: Record,
+    person: Option<Color>,
+) -> Result<Parting, Box<dyn Error>> {
+    let notation = Notation::choose(table.arguments.notation, table.kind, start.shape())?;
+    let sitting = Sitting::new(start.clone(), record, person, table.time_control, table.opponent.elo)?;
+    table.opponent.begin(start, !sitting.person);
+    Ok(Dialogue::new(table, sitting, notation).hold())
+}

@@ -1,0 +1,112 @@
+//! From words to the tree of a game, whose moves are not checked yet.
+
+use super::record::{Ply, Record, Variation};
+use super::tokens::{Token, Tokens};
+
+const DEEPEST_NESTING: usize = 100;
+const MOST_TAGS: usize = 500;
+
+/// A game as far as it has been read.
+#[derive(Default)]
+pub(super) struct Draft {
+    pub(super) first_line: u64,
+    tags: Vec<(String, String)>,
+    /// The line that is being read.
+    line: Variation,
+    /// Those that it branches from, outermost first.
+    parents: Vec<Variation>,
+    result: Option<&'static str>,
+    fault: Option<String>,
+}
+
+/// The games of a passage.
+pub(super) fn drafts(text: &str, first_line: u64) -> Vec<Draft> {
+    let (mut tokens, mut drafts, mut draft) = (Tokens::new(text, first_line), Vec::new(), Draft::default());
+    loop {
+        if draft.is_empty() || (draft.result.is_some() && (tokens.skip_blanks(), tokens.is_at_line_start).1) {
+            tokens.skip_titles();
+        }
+        let Some(token) = tokens.next() else { break };
+        if draft.ends_before(&token) {
+            drafts.push(std::mem::take(&mut draft));
+        }
+        if draft.is_empty() {
+            draft.first_line = tokens.line;
+        }
+        draft.take(token);
+    }
+    drafts.extend(Some(draft).filter(|draft| !draft.is_empty()));
+    drafts
+}
+
+impl Draft {
+    fn has_moves(&self) -> bool {
+        !self.line.plies.is_empty() || !self.parents.is_empty()
+    }
+
+    /// Comments alone make no game.
+    fn is_empty(&self) -> bool {
+        self.tags.is_empty() && !self.has_moves() && self.result.is_none() && self.fault.is_none()
+    }
+
+    fn ends_before(&self, token: &Token) -> bool {
+        match token {
+            Token::Tag(name, _) => {
+                let is_second_event = name == "Event" && self.tags.iter().any(|tag| tag.0 == "Event");
+                self.has_moves() || self.result.is_some() || is_second_event
+            }
+            Token::FirstMove => self.result.is_some() || (self.has_moves() && self.parents.is_empty()),
+            Token::Move(_) => self.result.is_some() && self.fault.is_none() && self.tags.is_empty(),
+            _ => false,
+        }
+    }
+
+    fn take(&mut self, token: Token) {
+        let has_ended = self.result.is_some();
+        let fault = match (token, self.line.plies.last_mut()) {
+            (Token::Result(result), _) if self.parents.is_empty() => return self.result = self.result.or(Some(result)),
+            _ if self.fault.is_some() => return,
+            (Token::FirstMove | Token::Result(_), _) | (Token::Nag(_), None) => return,
+            (Token::Tag(..), _) if self.tags.len() == MOST_TAGS => format!("it has more than {MOST_TAGS} tags"),
+            (Token::Tag(name, value), _) => return self.tags.push((name, value)),
+            (Token::Comment(text), None) => return self.line.foreword.push(text),
+            (Token::Comment(text), Some(ply)) => {
+                return ply.variations.last_mut().map_or(&mut ply.comments, |last| &mut last.afterword).push(text);
+            }
+            (Token::Nag(nag), Some(ply)) => return ply.nags.push(nag),
+            (Token::Move(text), _) if has_ended => format!("{} follows the result", crate::text::quote(&text)),
+            (Token::Move(text), _) => return self.line.plies.push(Ply::unchecked(text)),
+            (Token::Open, _) if self.parents.len() == DEEPEST_NESTING => {
+                format!("its variations nest more than {DEEPEST_NESTING} deep")
+            }
+            (Token::Open, _) => return self.parents.push(std::mem::take(&mut self.line)),
+            (Token::Close, _) => return self.close(),
+            (Token::Fault(fault), _) => fault,
+        };
+        self.fault = Some(fault);
+    }
+
+    fn close(&mut self) {
+        let Some(parent) = self.parents.pop() else { return self.fault = Some("a ')' closes no variation".into()) };
+        let variation = std::mem::replace(&mut self.line, parent);
+        match self.line.plies.last_mut() {
+            _ if variation.plies.is_empty() => {
+                variation.foreword.into_iter().for_each(|text| self.take(Token::Comment(text)))
+            }
+            Some(ply) => ply.variations.push(variation),
+            None => self.fault = Some("a variation comes before any move".into()),
+        }
+    }
+
+    pub(super) fn finish(self) -> Result<Record, String> {
+        if let Some(fault) = self.fault.or((!self.parents.is_empty()).then(|| "a variation is never closed".into())) {
+            return Err(fault);
+        }
+        let mut record = Record { tags: self.tags, main_line: self.line };
+        record.complete_roster();
+        if record.result() == "*" {
+            self.result.inspect(|result| record.set_tag("Result", result));
+        }
+        record.proofread().map(|()| record)
+    }
+}
