@@ -77,16 +77,30 @@ pub(crate) fn draft(path: &Path) -> Result<AtomicWriteFile, FileError> {
     AtomicWriteFile::open(path).in_file(path)
 }
 
+/// Whether this process now has the file to itself. The system releases it however the process ends.
+pub(crate) fn lock(file: &File) -> bool {
+    // A process that was just killed takes a moment to let go. A file system without locks is no reason to stop.
+    (0..20).any(|_| {
+        let is_held = matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock));
+        is_held.then(|| std::thread::sleep(std::time::Duration::from_millis(100))).is_none()
+    })
+}
+
 /// A binary format: a magic, a version, the body, and a checksum of it all.
 pub(crate) struct Format {
     pub(crate) name: &'static str,
     pub(crate) magic: [u8; 8],
-    /// The version that is written. All earlier ones are read too.
+    /// The newest version. All earlier ones are read too.
     pub(crate) version: u32,
 }
 
 impl Format {
     pub(crate) const HEADER_BYTES: usize = 12;
+
+    /// The format as an earlier version had it.
+    pub(crate) const fn as_of(&self, version: u32) -> Self {
+        Self { version, ..*self }
+    }
 
     pub(crate) fn header(&self) -> Vec<u8> {
         [&self.magic[..], &self.version.to_le_bytes()].concat()

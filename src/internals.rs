@@ -29,7 +29,7 @@ pub fn evaluator_of_moves() -> impl FnMut(&Position) -> i32 {
 pub fn read_anything(bytes: &[u8]) {
     use crate::chess::{descriptive::Scribe, epd::Record};
     use crate::family::{Kind, Playable, Spelling, with_game};
-    use crate::training::games_file::{self, PlayedGame};
+    use crate::training::{games_file::Scanner, played_game::PlayedGame};
 
     let text = crate::text::decode(bytes);
     crate::uci::command::Command::parse(&text);
@@ -41,10 +41,12 @@ pub fn read_anything(bytes: &[u8]) {
             with_game!(&game, |game| (Playable::perft(game, 2, &|| false), game.fen(), Playable::ending(game)));
         }
     }
-    if let Ok(network) = Network::from_bytes(bytes) {
+    if let Some(network) = Network::from_bytes(bytes).ok().filter(|network| network.game == Kind::Chess) {
         Evaluator::new(network.into()).evaluate_afresh(&Position::default());
     }
-    for body in games_file::split(bytes).unwrap_or_default() {
-        PlayedGame::decode(body).and_then(|game| game.replay(|_, _| {})).ok();
+    if let Ok((kind, mut scanner)) = Scanner::after_header(bytes) {
+        while let Ok(Some(body)) = scanner.next() {
+            PlayedGame::decode(body).and_then(|game| game.check(kind)).ok();
+        }
     }
 }

@@ -1,8 +1,12 @@
 //! Text as people save it, and messages about it.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use std::io::{self, BufRead, BufReader, Read};
 
 const LONGEST_QUOTE: usize = 100;
+/// What is left of a longer line comes as the next.
+pub(crate) const LONGEST_LINE: usize = 4 << 20;
 
 /// A piece of input made fit for a one-line message.
 pub(crate) fn quote(input: &str) -> String {
@@ -27,6 +31,49 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     encoding_rs::Encoding::decode(detector.guess(Some(b"fr"), Utf8Detection::Allow), bytes).0.into()
+}
+
+/// The lines of a stream of any size, not yet [decoded](decode). They may end in LF, CRLF or CR.
+pub(crate) struct Lines<R> {
+    source: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    line: Vec<u8>,
+    number: u64,
+}
+
+impl<R: Read> Lines<R> {
+    pub(crate) fn new(source: R) -> Self {
+        let source = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source);
+        Self { source: BufReader::with_capacity(64 << 10, source), line: Vec::new(), number: 0 }
+    }
+
+    /// The current line, with LF for its end. It is empty only before the first and after the last.
+    pub(crate) fn line(&self) -> &[u8] {
+        &self.line
+    }
+
+    pub(crate) fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// Whether there was another line.
+    pub(crate) fn advance(&mut self) -> io::Result<bool> {
+        self.line.clear();
+        self.number += 1;
+        loop {
+            let buffer = self.source.fill_buf()?;
+            let end = memchr::memchr2(b'\r', b'\n', buffer);
+            let (length, is_cr) = end.map_or((buffer.len(), false), |end| (end + 1, buffer[end] == b'\r'));
+            self.line.extend(&buffer[..end.unwrap_or(length)]);
+            self.line.extend(end.map(|_| b'\n'));
+            self.source.consume(length);
+            if is_cr && self.source.fill_buf()?.starts_with(b"\n") {
+                self.source.consume(1);
+            }
+            if end.is_some() || length == 0 || self.line.len() > LONGEST_LINE {
+                return Ok(!self.line.is_empty());
+            }
+        }
+    }
 }
 
 /// A line without the blanks at its ends. Among those are the byte order mark of a file that was joined to another,

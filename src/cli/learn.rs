@@ -1,6 +1,7 @@
 //! `scacchia learn` and `scacchia fit-wdl`.
 
 use crate::cpu::LANES;
+use crate::family::Kind;
 use crate::nnue::{MAX_WIDTH, Network};
 use crate::terminal::say;
 use crate::training::{self, Plan};
@@ -15,13 +16,25 @@ pub(super) struct Arguments {
     /// The run's folder: made if it is new, resumed if not
     #[arg(long, value_name = "RUN")]
     dir: PathBuf,
+    /// The game to learn [default: that of the run or of --from, or else chess]
+    #[arg(long, value_name = "GAME", value_parser = Kind::named)]
+    variant: Option<Kind>,
+    /// Learn from these games too: games files, PGN with Scacchia's scores (also .bz2 and .tar), or folders of them
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    games: Vec<PathBuf>,
+    /// Take every player in that PGN for Scacchia, whatever its name
+    #[arg(long, requires = "games")]
+    any_players: bool,
+    /// Train and check one generation on the games that there are, without self-play
+    #[arg(long, conflicts_with = "hours")]
+    train_only: bool,
     /// Stop after about this long [default: at Ctrl-C]
     #[arg(long, value_name = "H", value_parser = hours)]
     hours: Option<Duration>,
     /// How many threads to use
     #[arg(long, value_name = "N", default_value_t = super::all_threads(), value_parser = super::thread_count())]
     threads: u16,
-    /// Start from this network [default: from material alone]
+    /// Start from this network [default: from material in chess, or else from the hand-made evaluation]
     #[arg(long, value_name = "NET")]
     from: Option<PathBuf>,
     /// The soft node limit of a self-play move [default: rises with experience]
@@ -32,7 +45,7 @@ pub(super) struct Arguments {
     width: Option<usize>,
 }
 
-fn hours(text: &str) -> Result<Duration, &'static str> {
+pub(super) fn hours(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse::<f64>().ok().filter(|&hours| hours > 0.0).map(|hours| hours * 3600.0);
     seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).ok_or("not a positive number of hours")
 }
@@ -42,11 +55,22 @@ fn width(text: &str) -> Result<usize, String> {
     text.parse().ok().filter(is_possible).ok_or(format!("not a multiple of {LANES} up to {MAX_WIDTH}"))
 }
 
-pub(super) fn run(Arguments { dir, hours, threads, from, nodes, width }: Arguments) -> Result<(), Box<dyn Error>> {
+pub(super) fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
     static INTERRUPTED: AtomicBool = AtomicBool::new(false);
     ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed))?;
-    let plan = Plan { folder: dir, first_network: from, time: hours, threads: threads.into(), nodes, width };
-    training::learn(&plan, &INTERRUPTED, |line| say(line))
+    let plan = Plan {
+        folder: arguments.dir,
+        game: arguments.variant,
+        first_network: arguments.from,
+        outside_games: arguments.games,
+        trusts_any_player: arguments.any_players,
+        only_trains: arguments.train_only,
+        time: arguments.hours,
+        threads: arguments.threads.into(),
+        nodes: arguments.nodes,
+        width: arguments.width,
+    };
+    training::learn(&plan, &INTERRUPTED, &|line| say(line))
 }
 
 #[derive(clap::Args)]
@@ -65,7 +89,8 @@ pub(super) struct FitArguments {
 }
 
 pub(super) fn fit(arguments: &FitArguments) -> Result<(), Box<dyn Error>> {
-    let (mut network, player) = (Network::load(&arguments.network)?, Arc::new(Network::load(&arguments.network)?));
+    let (mut network, player) =
+        (Network::load_for(Kind::Chess, &arguments.network)?, Arc::new(Network::load(&arguments.network)?));
     let pool = crate::runtime::search_threads(arguments.threads.into())?;
     network.wdl = pool.install(|| training::fit_wdl(&player, arguments.games, arguments.nodes));
     network.save(&arguments.network)?;

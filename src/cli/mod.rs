@@ -1,9 +1,11 @@
 //! The command line.
 
 mod learn;
+mod manuals;
 mod perft;
 mod play;
 mod review;
+mod selfplay;
 mod solve;
 mod target;
 
@@ -46,8 +48,20 @@ enum Job {
     },
     /// Teach a network by self-play
     Learn(learn::Arguments),
+    /// Write a file of self-play games, for `learn --games`
+    Selfplay(selfplay::Arguments),
+    /// Show what files of games hold
+    Games(selfplay::CensusArguments),
     /// Fit a network's win, draw and loss model to its own games
     FitWdl(learn::FitArguments),
+    /// Print the script that completes commands in a shell
+    Completions {
+        /// The shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page
+    Man,
 }
 
 /// Runs the `scacchia` program on this process's arguments.
@@ -79,6 +93,10 @@ fn dispatch() -> Outcome {
         Some(Job::Solve(arguments)) => return solve::run(&arguments),
         Some(Job::Perft(arguments)) => return perft::run(&arguments),
         Some(Job::Learn(arguments)) => learn::run(arguments)?,
+        Some(Job::Selfplay(arguments)) => selfplay::run(&arguments)?,
+        Some(Job::Games(arguments)) => return selfplay::count(&arguments),
+        Some(Job::Completions { shell }) => manuals::completions(Arguments::command(), shell),
+        Some(Job::Man) => manuals::man_page(Arguments::command())?,
         Some(Job::FitWdl(arguments)) => learn::fit(&arguments)?,
     }
     Ok(ExitCode::SUCCESS)

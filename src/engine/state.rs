@@ -1,5 +1,6 @@
 //! What an engine holds, and how it is set up.
 
+use crate::family::{Kind, Variant};
 use crate::files::FileError;
 use crate::memory::OutOfMemory;
 use crate::nnue::Network;
@@ -73,6 +74,8 @@ impl ThreadData {
 /// ```
 pub struct Engine {
     pub(super) network: Arc<Network>,
+    /// One that was loaded for another game.
+    family_network: Option<Arc<Network>>,
     pub(super) tablebases: Option<Arc<Tablebases>>,
     pub(super) probe_limit: usize,
     pub(super) heeds_fifty_moves: bool,
@@ -92,8 +95,11 @@ impl Engine {
         Self::with(Network::embedded(), DEFAULT_HASH_MB)
     }
 
+    /// The network may be for any game.
     pub(crate) fn with(network: Arc<Network>, megabytes: usize) -> Self {
+        let (network, family_network) = by_game(network);
         Self {
+            family_network,
             table: TranspositionTable::new(megabytes).unwrap_or_else(|error| error.abort()),
             holds_loaded_table: false,
             threads: ThreadPool::new(ThreadData::new(&network).unwrap_or_else(|error| error.abort())),
@@ -135,7 +141,7 @@ impl Engine {
     /// # Errors
     /// If the file cannot be written, or exists and is no hash file.
     pub fn save_hash(&self, path: &Path) -> Result<(), EngineError> {
-        Ok(self.table.save(path, self.network.checksum())?)
+        Ok(self.table.save(path, self.checksum())?)
     }
 
     /// Takes the transposition table from a file, and returns its size in megabytes.
@@ -143,7 +149,7 @@ impl Engine {
     /// # Errors
     /// If the file is damaged or belongs to another network, or the system refuses the memory.
     pub fn load_hash(&mut self, path: &Path) -> Result<usize, EngineError> {
-        self.table.load(path, self.network.checksum())?;
+        self.table.load(path, self.checksum())?;
         self.holds_loaded_table = true;
         Ok(self.table.megabytes())
     }
@@ -177,11 +183,26 @@ impl Engine {
     /// Evaluates with a network from `scacchia learn`, or with the built-in one again.
     ///
     /// # Errors
-    /// If the file cannot be read, or is no sound network.
+    /// If the file cannot be read, or is no sound network for chess.
     pub fn load_network(&mut self, path: Option<&Path>) -> Result<(), EngineError> {
-        self.network = path.map(Network::load).transpose()?.map_or_else(Network::embedded, Arc::new);
+        self.load_network_for(Kind::Chess, path)
+    }
+
+    /// Every other game goes back to its built-in evaluation.
+    pub(crate) fn load_network_for(&mut self, game: Kind, path: Option<&Path>) -> Result<(), EngineError> {
+        let network = path.map(|path| Network::load_for(game, path)).transpose()?;
+        (self.network, self.family_network) = by_game(network.map_or_else(Network::embedded, Arc::new));
         self.clear_hash();
         Ok(())
+    }
+
+    pub(super) fn family_network(&self, variant: &'static Variant) -> Option<Arc<Network>> {
+        self.family_network.clone().filter(|network| network.game == Kind::Variant(variant))
+    }
+
+    /// Tells a hash file of these networks from one of others.
+    fn checksum(&self) -> u32 {
+        self.network.checksum() ^ self.family_network.as_ref().map_or(0, |network| network.checksum())
     }
 
     pub(crate) fn network(&self) -> &Arc<Network> {
@@ -239,6 +260,11 @@ impl Engine {
     pub fn set_elo(&mut self, elo: Option<i32>) {
         self.elo = elo;
     }
+}
+
+/// The network for chess, and the one for another game.
+fn by_game(network: Arc<Network>) -> (Arc<Network>, Option<Arc<Network>>) {
+    if network.game == Kind::Chess { (network, None) } else { (Network::embedded(), Some(network)) }
 }
 
 impl Default for Engine {

@@ -4,6 +4,7 @@ use super::analysis::Scale;
 use super::searchable::Searchable;
 use super::state::Engine;
 use crate::family::{Game, Move};
+use crate::nnue::FamilyEvaluator;
 use crate::runtime::score::Score;
 use crate::runtime::{Job, Manner, Observer, Report, Search};
 use crate::variants::{self, Placement};
@@ -20,13 +21,15 @@ impl Searchable for Game {
         }
         let mut job = Job::new(search, root_moves, &engine.table);
         (job.check_interval, job.omits_moves) = (CHECK_INTERVAL, job.root_moves.len() < legal_count);
+        let network = engine.family_network(self.variant());
         engine.threads.search(&job, manner.is_aided, observer, |data, thread| {
-            variants::search(self, manner, &mut data.variant, thread)
+            variants::search(self, network.as_ref(), manner, &mut data.variant, thread)
         })
     }
 
-    fn static_eval(&self, _: &Engine) -> Score {
-        self.board.evaluate(&Placement::new(self.variant()))
+    fn static_eval(&self, engine: &Engine) -> Score {
+        let mut network = engine.family_network(self.variant()).map(FamilyEvaluator::new);
+        self.board.evaluate(&Placement::new(self.variant()), network.as_mut())
     }
 
     fn scale(&self, _: &Engine) -> Scale {

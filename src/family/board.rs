@@ -86,6 +86,17 @@ impl Board {
         })
     }
 
+    #[inline]
+    pub(crate) fn men_count(&self) -> usize {
+        self.men.as_flattened().iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// For each cell: 0 if it is empty, or else 16 and its man's index.
+    #[inline]
+    pub(crate) fn codes(&self) -> [u8; MOST_CELLS] {
+        self.cells.map(|cell| cell.map_or(0, |piece| piece.0.get()))
+    }
+
     pub(crate) fn has_bare_king(&self, side: Color) -> bool {
         self.forces[side] == 0 && self.men(side).nth(1).is_none()
     }

@@ -39,6 +39,7 @@ pub(crate) struct Variant {
     pub(crate) promotions: Vec<u8>,
     /// The worth of the men at the start, pawns aside.
     pub(crate) full_force: i32,
+    pub(crate) men_at_start: usize,
 }
 
 impl Variant {
@@ -51,12 +52,14 @@ impl Variant {
 
     pub(crate) fn new(rules: Rules) -> Self {
         let (rays, promotions) = (Vec::new(), Vec::new());
-        let mut variant = Self { rules, rays, approaches: [vec![], vec![]], promotions, full_force: 0 };
+        let mut variant =
+            Self { rules, rays, approaches: [vec![], vec![]], promotions, full_force: 0, men_at_start: 0 };
         variant.rays.resize_with(2 * KINDS * 256, Vec::new);
         variant.approaches.iter_mut().for_each(|approaches| approaches.resize_with(256, Vec::new));
         variant.promotions =
             rules.promotions.chars().filter_map(|letter| variant.piece(letter)).map(Piece::kind).collect();
         let first_field = rules.start.chars().take_while(|&letter| letter != ' ');
+        variant.men_at_start = first_field.clone().filter(char::is_ascii_alphabetic).count();
         variant.full_force =
             first_field.filter_map(|letter| variant.piece(letter)).map(|piece| variant.force(piece)).sum();
         for (color, kind) in

@@ -15,7 +15,25 @@ pub(crate) enum Kind {
     Variant(&'static Variant),
 }
 
+impl PartialEq for Kind {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
+    }
+}
+
 impl Kind {
+    /// The room for a name in a file.
+    pub(crate) const TAG_BYTES: usize = 12;
+
+    pub(crate) fn tag(self) -> [u8; Self::TAG_BYTES] {
+        std::array::from_fn(|index| self.name().as_bytes().get(index).copied().unwrap_or(0))
+    }
+
+    pub(crate) fn from_tag(tag: [u8; Self::TAG_BYTES]) -> Result<Self, String> {
+        let name = String::from_utf8_lossy(&tag).replace('\0', "");
+        Self::named(&name).map_err(|_| format!("it is for the unknown game {}", quote(&name)))
+    }
+
     pub(crate) fn names() -> impl Iterator<Item = &'static str> {
         std::iter::once("chess").chain(GAMES.iter().map(|rules| rules.name))
     }
@@ -65,7 +83,7 @@ pub(crate) enum AnyGame {
     Variant(Game),
 }
 
-/// Evaluates `$body` with `$game` bound to the [`Playable`] inside an [`AnyGame`].
+/// Evaluates `$body` with `$game` bound to the [`Playable`](super::Playable) inside an [`AnyGame`].
 macro_rules! with_game {
     ($any:expr, |$game:ident| $body:expr) => {
         match $any {

@@ -20,7 +20,7 @@ pub(crate) use board::{Board, Move, Special, Turn};
 pub(crate) use game::Game;
 pub(crate) use geometry::{Approach, Post, Variant, slot};
 pub(crate) use kind::{AnyGame, Kind, with_game};
-pub(crate) use piece::{Cell, KINDS, KING, PAWN, Piece};
+pub(crate) use piece::{Cell, KINDS, KING, MOST_CELLS, PAWN, Piece};
 pub(crate) use playable::{DEEPEST_PERFT, Playable, Spelling};
 pub(crate) use rules::{Layout, Mode, Rules, Shape};
 pub(crate) use xiangqi_notation::Script;

@@ -64,8 +64,12 @@ impl<'a> Head<'a> {
         let output = self.rest
             + i64::from(cpu.weighted_squares(&self.accumulators[..1], self.weights[0]))
             + i64::from(cpu.weighted_squares(&self.accumulators[1..], self.weights[1]));
-        let unit = i64::from(ACTIVATION_CEILING).pow(2) * i64::from(OUTPUT_UNIT);
-        let score = (output * i64::from(EVAL_SCALE) / unit).clamp(-LARGEST_EVAL, LARGEST_EVAL) as i32;
-        (score, Sharpness::of(self.log_error))
+        (score_of_output(output), Sharpness::of(self.log_error))
     }
+}
+
+#[inline(always)]
+pub(super) fn score_of_output(output: i64) -> i32 {
+    let unit = i64::from(ACTIVATION_CEILING).pow(2) * i64::from(OUTPUT_UNIT);
+    (output * i64::from(EVAL_SCALE) / unit).clamp(-LARGEST_EVAL, LARGEST_EVAL) as i32
 }

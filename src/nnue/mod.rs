@@ -1,7 +1,8 @@
-//! The efficiently updatable network that evaluates chess positions.
+//! The efficiently updatable networks that evaluate positions.
 
 mod accumulator;
 mod evaluator;
+mod family;
 mod features;
 mod head;
 mod network;
@@ -13,6 +14,7 @@ mod traits;
 mod wdl;
 
 pub(crate) use evaluator::Evaluator;
+pub(crate) use family::{FamilyEvaluator, Inputs};
 pub(crate) use features::{FEATURES, KingBuckets, OUTPUT_BUCKETS, feature, output_bucket};
 pub(crate) use network::{EVAL_SCALE, MAX_WIDTH, Network, OUTPUT_UNIT};
 pub(crate) use sharpness::{DOUBLING, Sharpness, SharpnessWeights, USUAL_ERROR};

@@ -1,8 +1,9 @@
 //! A network's weights, and the file that holds them.
 
 use super::packed::{self, PackedRow};
-use super::{FEATURES, KingBuckets, OUTPUT_BUCKETS, SharpnessWeights, TRAIT_ROWS, TraitSet, WdlModel};
+use super::{FEATURES, Inputs, KingBuckets, OUTPUT_BUCKETS, SharpnessWeights, TRAIT_ROWS, TraitSet, WdlModel};
 use crate::cpu::{Block, LANES};
+use crate::family::Kind;
 use crate::files::{self, FileError, Format, InFile, Reader};
 use crate::memory::LargeSlice;
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
@@ -18,7 +19,9 @@ const MAX_WEIGHT: i16 = 127;
 pub(crate) const EVAL_SCALE: i32 = 400;
 pub(crate) const MAX_WIDTH: usize = 2048;
 
-const FORMAT: Format = Format { name: "network", magic: *b"SCACNNUE", version: 4 };
+const FORMAT: Format = Format { name: "network", magic: *b"SCACNNUE", version: 5 };
+/// Only the other games need the next version, which names the game.
+const CHESS_FORMAT: Format = FORMAT.as_of(4);
 /// Nearly all weights fit one byte. This one stands before the two bytes of any other.
 const LONG_WEIGHT: i8 = i8::MIN;
 
@@ -30,6 +33,8 @@ static EMBEDDED: &[u8] = include_bytes!("default.nnue");
 /// (768 × king buckets → width) × 2 → 1, with a set of output weights for each stage of the game. The first block of
 /// neurons sees the position's traits as well.
 pub(crate) struct Network {
+    /// Other games than chess have [inputs](Inputs) of their own, one king bucket and no traits.
+    pub(crate) game: Kind,
     /// The width, in blocks.
     pub(crate) blocks: usize,
     pub(crate) king_buckets: KingBuckets,
@@ -53,13 +58,19 @@ pub(crate) struct Network {
 }
 
 impl Network {
-    pub(crate) fn zeroed(blocks: usize, king_buckets: KingBuckets, trait_set: TraitSet) -> Self {
+    /// The inputs of one king bucket.
+    pub(crate) fn features(game: Kind) -> usize {
+        if let Kind::Variant(variant) = game { Inputs(variant).count() } else { FEATURES }
+    }
+
+    pub(crate) fn zeroed(game: Kind, blocks: usize, king_buckets: KingBuckets, trait_set: TraitSet) -> Self {
         Self {
+            game,
             blocks,
             king_buckets,
             experience: 0,
             wdl: WdlModel::UNFITTED,
-            input_weights: LargeSlice::essential(king_buckets.count() * FEATURES * blocks),
+            input_weights: LargeSlice::essential(king_buckets.count() * Self::features(game) * blocks),
             trait_set,
             trait_weights: LargeSlice::essential(trait_set.rows()),
             packed_traits: OnceLock::new(),
@@ -74,10 +85,12 @@ impl Network {
     pub(crate) fn embedded() -> Arc<Self> {
         static NETWORK: Lazy<Arc<Network>> = Lazy::new(|| {
             // Only a build with a bad EVALFILE can fail here, and `make` tries it before handing it over.
-            Arc::new(Network::from_bytes(EMBEDDED).unwrap_or_else(|cause| {
-                eprintln!("error: EVALFILE: {cause}");
-                std::process::exit(1)
-            }))
+            Arc::new(Network::from_bytes(EMBEDDED).and_then(|network| network.only_for(Kind::Chess)).unwrap_or_else(
+                |cause| {
+                    eprintln!("error: EVALFILE: {cause}");
+                    std::process::exit(1)
+                },
+            ))
         });
         NETWORK.clone()
     }
@@ -99,6 +112,15 @@ impl Network {
 
     pub(crate) fn load(path: &Path) -> Result<Self, FileError> {
         FORMAT.read(path).and_then(|bytes| Self::from_bytes(&bytes).in_file(path))
+    }
+
+    pub(crate) fn load_for(game: Kind, path: &Path) -> Result<Self, FileError> {
+        Self::load(path)?.only_for(game).in_file(path)
+    }
+
+    fn only_for(self, game: Kind) -> Result<Self, String> {
+        let refusal = format!("the network is for {}, not {}", self.game.name(), game.name());
+        if self.game == game { Ok(self) } else { Err(refusal) }
     }
 
     pub(crate) fn save(&self, path: &Path) -> Result<(), FileError> {
@@ -124,8 +146,12 @@ impl Network {
         let trait_set = if version > 1 { u8::from_le_bytes(reader.array()?) } else { 0 };
         let trait_set =
             *TraitSet::ALL.get(usize::from(trait_set)).ok_or("the network has traits that need a newer Scacchia")?;
-        let mut network = Self::zeroed(width / LANES, king_buckets, trait_set);
-        network.experience = u64::from_le_bytes(reader.array()?);
+        let experience = u64::from_le_bytes(reader.array()?);
+        let game = if version > 4 { Kind::from_tag(reader.array()?)? } else { Kind::Chess };
+        if game != Kind::Chess && (king_buckets, trait_set) != (KingBuckets::ONE, TraitSet::Men) {
+            return Err("the network has a shape that Scacchia cannot use".into());
+        }
+        let mut network = Self { experience, ..Self::zeroed(game, width / LANES, king_buckets, trait_set) };
         reader.fill(&mut network.wdl.pivots, f32::from_le_bytes)?;
         reader.fill(&mut network.wdl.spreads, f32::from_le_bytes)?;
         reader.fill(&mut network.output_biases, i32::from_le_bytes)?;
@@ -155,13 +181,14 @@ impl Network {
         body.extend(self.king_buckets.0);
         body.push(self.trait_set as u8);
         body.extend(self.experience.to_le_bytes());
+        body.extend((self.game != Kind::Chess).then_some(self.game.tag()).into_iter().flatten());
         body.extend(self.wdl.pivots.iter().chain(&self.wdl.spreads).flat_map(|value| value.to_le_bytes()));
         body.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
         for blocks in [&self.output_weights, &self.input_biases, &*self.input_weights, &*self.trait_weights] {
             write_weights(&mut body, cast_slice(blocks));
         }
         write_weights(&mut body, &self.sharpness_weights[..self.trait_set.rows()]);
-        FORMAT.seal(&body)
+        if self.game == Kind::Chess { CHESS_FORMAT } else { FORMAT }.seal(&body)
     }
 }
 

@@ -12,3 +12,4 @@ mod writer;
 pub use reader::{PgnError, PgnReader};
 pub use record::Record;
 pub(crate) use record::{Ply, Variation, command_in, without_command};
+pub(crate) use splitter::{Passage, Splitter};

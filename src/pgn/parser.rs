@@ -40,6 +40,10 @@ pub(super) fn drafts(text: &str, first_line: u64) -> Vec<Draft> {
 }
 
 impl Draft {
+    pub(super) fn faulty(first_line: u64, fault: String) -> Self {
+        Self { first_line, fault: Some(fault), ..Self::default() }
+    }
+
     fn has_moves(&self) -> bool {
         !self.line.plies.is_empty() || !self.parents.is_empty()
     }

@@ -6,6 +6,8 @@ use super::splitter::{LONGEST_GAME, Passage, Splitter};
 use std::fmt::Display;
 use std::io::Read;
 
+const USUAL_PASSAGE: usize = 16 << 10;
+
 /// Why a game cannot be read. It displays the game's number and line, and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
@@ -34,7 +36,12 @@ pub struct PgnReader<R> {
 impl<R: Read> PgnReader<R> {
     /// Reads UTF-8, UTF-16 with a byte order mark, or an older encoding such as Latin-1.
     pub fn new(source: R) -> Self {
-        Self { splitter: Some(Splitter::new(source)), drafts: Vec::new().into_iter(), number: 0, line: 0 }
+        Self {
+            splitter: Some(Splitter::new(source, USUAL_PASSAGE)),
+            drafts: Vec::new().into_iter(),
+            number: 0,
+            line: 0,
+        }
     }
 
     /// The number of the last game, from 1.
@@ -59,13 +66,7 @@ impl<R: Read> PgnReader<R> {
                 return Some(Ok(draft));
             }
             match self.splitter.as_mut()?.next().transpose()? {
-                Ok(Passage { first_line, text: Some(text) }) => {
-                    self.drafts = parser::drafts(&text, first_line).into_iter()
-                }
-                Ok(Passage { first_line, text: None }) => {
-                    (self.number, self.line) = (self.number + 1, first_line);
-                    return Some(Err(self.error(format!("it is longer than {} MiB", LONGEST_GAME >> 20))));
-                }
+                Ok(passage) => self.drafts = passage.drafts().into_iter(),
                 Err(error) => {
                     self.splitter = None;
                     return Some(Err(PgnError(crate::files::cause_of(&error))));
@@ -80,5 +81,22 @@ impl<R: Read> Iterator for PgnReader<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         Some(self.next_draft()?.and_then(|draft| draft.finish().map_err(|cause| self.error(cause))))
+    }
+}
+
+impl Passage {
+    fn drafts(&self) -> Vec<Draft> {
+        match &self.bytes {
+            Some(bytes) => parser::drafts(&crate::text::decode(bytes), self.first_line),
+            None => vec![Draft::faulty(self.first_line, format!("it is longer than {} MiB", LONGEST_GAME >> 20))],
+        }
+    }
+
+    /// Its games, for a caller who reads only some passages and so cannot number them.
+    pub(crate) fn records(&self) -> impl Iterator<Item = Result<Record, String>> + use<> {
+        self.drafts().into_iter().map(|draft| {
+            let line = draft.first_line;
+            draft.finish().map_err(|cause| format!("line {line}: {cause}"))
+        })
     }
 }

@@ -1,24 +1,21 @@
 //! Cuts a stream into passages of whole games, so that memory stays bounded and each has its own encoding.
 
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-use std::io::{self, BufRead, BufReader, Read};
+use crate::text::{LONGEST_LINE, Lines};
+use std::io::{self, Read};
 
-pub(super) const LONGEST_GAME: usize = 4 << 20;
-/// Games that no tags set apart are cut into passages of about this size.
-const USUAL_PASSAGE: usize = 16 << 10;
+pub(super) const LONGEST_GAME: usize = LONGEST_LINE;
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
-pub(super) struct Passage {
+pub(crate) struct Passage {
     pub(super) first_line: u64,
     /// None if it was too long.
-    pub(super) text: Option<String>,
+    pub(super) bytes: Option<Vec<u8>>,
 }
 
-pub(super) struct Splitter<R> {
-    source: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
-    /// The line that has been read but belongs to no passage yet.
-    line: Vec<u8>,
-    line_number: u64,
+pub(crate) struct Splitter<R> {
+    /// Its current line belongs to no passage yet.
+    lines: Lines<R>,
+    least_length: usize,
     pub(super) bytes_read: u64,
 }
 
@@ -49,13 +46,13 @@ impl Scan {
         self.ends_with_result = ["1-0", "0-1", "1/2", "*"].iter().any(|result| line.ends_with(result.as_bytes()));
     }
 
-    fn ends_before(&self, line: &[u8], length: usize) -> bool {
+    fn ends_before(&self, line: &[u8], is_long_enough: bool) -> bool {
         let is_first_move = line.starts_with(b"1.") && !line[2..].trim_ascii().starts_with(b".");
         let is_new_game = line.starts_with(b"[Event ") || (self.has_moves && (self.ends_with_result || is_first_move));
         let is_outside = !self.is_in_comment && self.open_variations == 0;
         // A comment may quote a tag, but one that is never closed must not swallow the games that follow.
         let is_new_section = is_tag(line) && (!self.is_in_comment || line.starts_with(b"[Event "));
-        (self.has_moves && is_new_section) || (length > USUAL_PASSAGE && is_outside && is_new_game)
+        (self.has_moves && is_new_section) || (is_long_enough && is_outside && is_new_game)
     }
 }
 
@@ -65,57 +62,35 @@ fn is_tag(line: &[u8]) -> bool {
 }
 
 impl<R: Read> Splitter<R> {
-    pub(super) fn new(source: R) -> Self {
-        let source = BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source));
-        Self { source, line: Vec::new(), line_number: 0, bytes_read: 0 }
+    /// Games that no tags set apart stay together up to `least_length` bytes, which helps to tell their encoding.
+    pub(crate) fn new(source: R, least_length: usize) -> Self {
+        Self { lines: Lines::new(source), least_length, bytes_read: 0 }
     }
 
-    pub(super) fn next(&mut self) -> io::Result<Option<Passage>> {
-        if self.line_number == 0 {
-            self.read_line()?;
+    pub(crate) fn next(&mut self) -> io::Result<Option<Passage>> {
+        if self.lines.number() == 0 {
+            self.lines.advance()?;
         }
-        let (first_line, mut bytes, mut scan) = (self.line_number, Vec::new(), Scan::default());
-        while !self.line.is_empty() {
-            let line = self.line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&self.line);
-            if scan.ends_before(line.trim_ascii(), bytes.len()) {
+        let (first_line, mut bytes, mut scan) = (self.lines.number(), Vec::new(), Scan::default());
+        while !self.lines.line().is_empty() {
+            let line = self.lines.line().strip_prefix(BYTE_ORDER_MARK).unwrap_or(self.lines.line());
+            if scan.ends_before(line.trim_ascii(), bytes.len() > self.least_length) {
                 break;
             }
-            if line.len() > 8 && line.iter().filter(|&&byte| byte == 0).count() > 4 && !is_padding(line) {
+            if line.contains(&0) && !is_padding(line) {
                 return Err(io::Error::other("it is not text: unpack it first if it is compressed"));
             }
             scan.note(line.trim_ascii());
             bytes.extend(&line[..line.len().min(LONGEST_GAME + 1 - bytes.len())]);
-            self.read_line()?;
+            self.bytes_read += line.len() as u64;
+            self.lines.advance()?;
         }
-        let text = (bytes.len() <= LONGEST_GAME).then(|| crate::text::decode(&bytes));
-        Ok((!bytes.is_empty()).then_some(Passage { first_line, text }))
-    }
-
-    /// Takes LF, CRLF or CR as a line's end, and gives LF. The line is empty only at the end of the stream.
-    fn read_line(&mut self) -> io::Result<()> {
-        self.line.clear();
-        self.line_number += 1;
-        loop {
-            let buffer = self.source.fill_buf()?;
-            let end = buffer.iter().position(|byte| b"\r\n".contains(byte));
-            let (length, is_cr) =
-                (end.map_or(buffer.len(), |end| end + 1), end.is_some_and(|end| buffer[end] == b'\r'));
-            self.line.extend(&buffer[..end.unwrap_or(length)]);
-            self.source.consume(length);
-            self.bytes_read += length as u64;
-            if is_cr && self.source.fill_buf()?.starts_with(b"\n") {
-                self.source.consume(1);
-            }
-            self.line.extend(end.map(|_| b'\n'));
-            // What is left of an endless line comes as the next.
-            if end.is_some() || length == 0 || self.line.len() > LONGEST_GAME {
-                return Ok(());
-            }
-        }
+        Ok((!bytes.is_empty())
+            .then(|| Passage { first_line, bytes: Some(bytes).filter(|bytes| bytes.len() <= LONGEST_GAME) }))
     }
 }
 
 /// Whether a line's only NULs are those with which some tools fill the end of a file.
 fn is_padding(line: &[u8]) -> bool {
-    line.len() <= LONGEST_GAME && line.iter().skip_while(|&&byte| byte != 0).all(|&byte| byte == 0)
+    line.len() <= LONGEST_GAME && line.iter().skip_while(|&&byte| byte != 0).all(|&byte| byte == 0 || byte == b'\n')
 }

@@ -1,184 +1,209 @@
-//! Files of self-play games, at four bytes a position. Games are only ever appended, each with its own checksum.
+//! Files of games. Games are only ever appended, each with its own checksum, so damage costs only those that it hits.
 
-use crate::chess::{Color, Move, Position};
-use crate::files::{self, FileError, Format, InFile, Reader};
+use super::played_game::PlayedGame;
+use crate::family::Kind;
+use crate::files::{self, FileError, Format, InFile};
 use std::fs::{File, OpenOptions};
-use std::io::Write;
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-const FORMAT: Format = Format { name: "games file", magic: *b"SCACGAME", version: 1 };
+pub(super) const FORMAT: Format = Format { name: "games file", magic: *b"SCACGAME", version: 2 };
 /// The length and the checksum before each game.
 const FRAME_BYTES: usize = 6;
+const LONGEST_FRAME: usize = FRAME_BYTES + u16::MAX as usize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
-    Won(Color),
-    Drawn,
-    Unfinished,
+/// Only the other games need the second version, which names the game.
+pub(super) fn header(kind: Kind) -> Vec<u8> {
+    if kind == Kind::Chess { FORMAT.as_of(1).header() } else { [FORMAT.header(), kind.tag().into()].concat() }
 }
 
-impl Outcome {
-    /// In the order of their numbers in a file.
-    const ALL: [Self; 4] = [Self::Won(Color::Black), Self::Drawn, Self::Won(Color::White), Self::Unfinished];
+pub(super) fn frame(body: &[u8]) -> Vec<u8> {
+    [&(body.len() as u16).to_le_bytes()[..], &crc32fast::hash(body).to_le_bytes(), body].concat()
+}
 
-    pub(crate) fn points(self, side: Color) -> Option<f32> {
-        match self {
-            Self::Won(winner) => Some(f32::from(winner == side)),
-            Self::Drawn => Some(0.5),
-            Self::Unfinished => None,
-        }
+/// Reads the games of a stream, in bounded memory and past any damage.
+pub(crate) struct Scanner<R> {
+    source: R,
+    buffer: Vec<u8>,
+    /// Of the next frame, in the buffer and in the stream.
+    index: usize,
+    pub(super) offset: u64,
+    /// Where the last good game ended.
+    pub(super) end_of_games: u64,
+    /// How many stretches could not be read, not counting one at the end.
+    pub(super) gaps: u64,
+    /// Whether what follows the last good game is no more than a write that was cut short.
+    pub(super) has_torn_tail: bool,
+}
+
+impl Scanner<BufReader<File>> {
+    pub(super) fn open(path: &Path) -> Result<(Kind, Self), FileError> {
+        Self::after_header(BufReader::new(files::open(path)?)).in_file(path)
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct PlayedGame {
-    /// None for the usual start.
-    pub(crate) start: Option<Position>,
-    /// The first moves, which have no score.
-    pub(crate) opening: Vec<Move>,
-    /// Each searched move, with its score for White.
-    pub(crate) moves: Vec<(Move, i16)>,
-    pub(crate) outcome: Outcome,
-}
-
-impl PlayedGame {
-    /// The most searched moves that the format's length field has room for.
-    pub(crate) const LONGEST: usize = 16_000;
-
-    /// Shows `visit` each searched position with its move's place in `moves`.
-    pub(crate) fn replay(&self, mut visit: impl FnMut(&Position, usize)) -> Result<(), String> {
-        let mut position = self.start.clone().unwrap_or_default();
-        let searched = self.moves.iter().enumerate().map(|(index, &(mv, _))| (mv, Some(index)));
-        for (mv, index) in self.opening.iter().map(|&mv| (mv, None)).chain(searched) {
-            if !position.is_legal(mv) {
-                return Err("a game has an illegal move".into());
-            }
-            index.inspect(|&index| visit(&position, index));
-            position.apply(mv);
-        }
-        Ok(())
-    }
-
-    fn encode(&self) -> Vec<u8> {
-        let fen = self.start.as_ref().map(Position::to_string).unwrap_or_default();
-        let outcome = Outcome::ALL.iter().take_while(|&&outcome| outcome != self.outcome).count();
-        let mut body = vec![outcome as u8, fen.len() as u8, self.opening.len() as u8];
-        body.extend(fen.bytes());
-        body.extend(self.opening.iter().flat_map(|mv| mv.bits().to_le_bytes()));
-        body.extend(self.moves.iter().flat_map(|(mv, score)| [mv.bits().to_le_bytes(), score.to_le_bytes()]).flatten());
-        [&(body.len() as u16).to_le_bytes()[..], &crc32fast::hash(&body).to_le_bytes(), &body].concat()
-    }
-
-    pub(crate) fn decode(body: &[u8]) -> Result<Self, String> {
-        let mut reader = Reader(body);
-        let [outcome, fen_length, opening_length] = reader.array()?;
-        let outcome = *Outcome::ALL.get(usize::from(outcome)).ok_or("a game has no result")?;
-        let fen = String::from_utf8_lossy(reader.bytes(fen_length.into())?);
-        let start =
-            (!fen.is_empty()).then(|| fen.parse::<Position>()).transpose().map_err(|error| error.to_string())?;
-        let read_move = |reader: &mut Reader| -> Result<Move, String> {
-            Ok(Move::from_bits(u16::from_le_bytes(reader.array()?)).ok_or("a game has an empty move")?)
+impl<R: Read> Scanner<R> {
+    pub(crate) fn after_header(mut source: R) -> Result<(Kind, Self), String> {
+        let mut read = |count: usize| {
+            let mut bytes = Vec::new();
+            (&mut source)
+                .take(count as u64)
+                .read_to_end(&mut bytes)
+                .map(|_| bytes)
+                .map_err(|error| files::cause_of(&error))
         };
-        let opening = (0..opening_length).map(|_| read_move(&mut reader)).collect::<Result<_, _>>()?;
-        let mut moves = Vec::with_capacity(reader.0.len() / 4);
-        while !reader.0.is_empty() {
-            moves.push((read_move(&mut reader)?, i16::from_le_bytes(reader.array()?)));
-        }
-        Ok(Self { start, opening, moves, outcome })
+        let kind = match FORMAT.after_header(&read(Format::HEADER_BYTES)?)?.0 {
+            1 => Kind::Chess,
+            _ => Kind::from_tag(files::Reader(&read(Kind::TAG_BYTES)?).array()?)?,
+        };
+        Ok((kind, Self::at(source, header(kind).len() as u64)))
     }
-}
 
-/// The encoded games in a file. A last game that a crash cut short is left out; any other damage is an error.
-pub(crate) fn split(bytes: &[u8]) -> Result<Vec<&[u8]>, String> {
-    let ((_, Reader(mut rest)), mut games) = (FORMAT.after_header(bytes)?, Vec::new());
-    while let Some((&[low, high, ref checksum @ ..], after)) = rest.split_first_chunk::<FRAME_BYTES>() {
-        let Some((body, after)) = after.split_at_checked(u16::from_le_bytes([low, high]).into()) else { break };
-        if body.is_empty() || !(cfg!(fuzzing) || crc32fast::hash(body).to_le_bytes() == *checksum) {
-            // After a power cut a file can end in zeros.
-            if after.iter().all(|&byte| byte == 0) {
-                break;
+    pub(super) fn at(source: R, offset: u64) -> Self {
+        Self { source, buffer: Vec::new(), index: 0, offset, end_of_games: offset, gaps: 0, has_torn_tail: false }
+    }
+
+    /// The next encoded game.
+    pub(crate) fn next(&mut self) -> io::Result<Option<&[u8]>> {
+        loop {
+            if self.buffer.len() - self.index < LONGEST_FRAME {
+                self.buffer.drain(..std::mem::take(&mut self.index));
+                (&mut self.source).take(4 * LONGEST_FRAME as u64).read_to_end(&mut self.buffer)?;
             }
-            return Err(format!("game {} is damaged", games.len() + 1));
+            let (rest, is_in_step) = (&self.buffer[self.index..], self.offset == self.end_of_games);
+            if rest.is_empty() {
+                return Ok(None);
+            }
+            if let Some(length) = stated_length(rest).or_else(|| is_in_step.then(|| length_by_checksum(rest)).flatten())
+            {
+                self.gaps += u64::from(!is_in_step);
+                (self.index, self.offset) =
+                    (self.index + FRAME_BYTES + length, self.offset + (FRAME_BYTES + length) as u64);
+                (self.end_of_games, self.has_torn_tail) = (self.offset, false);
+                return Ok(Some(&self.buffer[self.index - length..self.index]));
+            }
+            self.has_torn_tail |= is_in_step && rest.len() < LONGEST_FRAME && is_torn(rest);
+            (self.index, self.offset) = (self.index + 1, self.offset + 1);
         }
-        games.push(body);
-        rest = after;
     }
-    Ok(games)
+
+    /// To be asked at the end.
+    pub(super) fn damage(&self) -> Option<String> {
+        let places = self.gaps + u64::from(self.offset != self.end_of_games && !self.has_torn_tail);
+        (places > 0).then(|| format!("it is damaged in {places} place{}", if places == 1 { "" } else { "s" }))
+    }
 }
 
-pub(super) fn read(path: &Path) -> Result<Vec<u8>, FileError> {
-    FORMAT.read(path)
+/// The length of a sound game at the start of `bytes`.
+fn stated_length(bytes: &[u8]) -> Option<usize> {
+    let (&[low, high, ref checksum @ ..], rest) = bytes.split_first_chunk::<FRAME_BYTES>()?;
+    let body = rest.get(..u16::from_le_bytes([low, high]).into())?;
+    PlayedGame::positions_in(body)?;
+    // A fuzzer cannot guess checksums.
+    (cfg!(fuzzing) || crc32fast::hash(body).to_le_bytes() == *checksum).then_some(body.len())
+}
+
+/// The length of a game of which only one byte of the length field is damaged.
+fn length_by_checksum(bytes: &[u8]) -> Option<usize> {
+    let (&[low, high, ref checksum @ ..], rest) = bytes.split_first_chunk::<FRAME_BYTES>()?;
+    let lengths = (0..=u8::MAX).flat_map(|other| [[low, other], [other, high]]).map(u16::from_le_bytes);
+    let mut bodies = lengths.filter_map(|length| rest.get(..length.into()));
+    bodies
+        .find(|body| PlayedGame::positions_in(body).is_some() && crc32fast::hash(body).to_le_bytes() == *checksum)
+        .map(<[u8]>::len)
+}
+
+/// Whether the last bytes of a file are less than a frame. After a power cut, zeros can follow.
+fn is_torn(tail: &[u8]) -> bool {
+    let written = tail.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+    written < FRAME_BYTES || written < FRAME_BYTES + usize::from(u16::from_le_bytes([tail[0], tail[1]]))
 }
 
 /// A games file, open for appending.
 pub(super) struct GamesFile {
     path: PathBuf,
     file: File,
+    pub(super) games: u64,
     /// How many searched positions it holds.
     pub(super) positions: u64,
+    /// The last game that it held when it was opened, and any damage.
+    pub(super) last_game: Vec<u8>,
+    pub(super) damage: Option<String>,
+    /// Where to cut off the remains of a crash, before the next game is written.
+    torn_at: Option<u64>,
 }
 
 impl GamesFile {
-    pub(super) fn open(path: &Path) -> Result<Self, FileError> {
-        if !path.exists() {
-            files::replace(path, &FORMAT.header())?;
+    /// Makes the file if there is none. If it is `exclusive`, no other writer may have it.
+    pub(super) fn open(path: &Path, kind: Kind, exclusive: bool) -> Result<Self, FileError> {
+        if !path.exists() || files::open(path)?.metadata().in_file(path)?.len() == 0 {
+            files::replace(path, &header(kind))?;
         }
-        let (bytes, mut positions, mut length) = (read(path)?, 0, Format::HEADER_BYTES);
-        for body in split(&bytes).in_file(path)? {
-            positions += PlayedGame::decode(body).in_file(path)?.moves.len() as u64;
-            length += FRAME_BYTES + body.len();
+        let file = OpenOptions::new().read(true).write(true).open(path).in_file(path)?;
+        if exclusive && !files::lock(&file) {
+            return Err(FileError::new(path, "another job is writing this file"));
         }
-        OpenOptions::new().write(true).open(path).and_then(|file| file.set_len(length as u64)).in_file(path)?;
-        let file = OpenOptions::new().append(true).open(path).in_file(path)?;
-        Ok(Self { path: path.into(), file, positions })
+        let (found, mut scanner) = Scanner::after_header(&file).in_file(path)?;
+        if found != kind {
+            return Err(FileError::new(path, format!("it holds games of {}, not {}", found.name(), kind.name())));
+        }
+        let (mut games, mut positions, mut last_game) = (0, 0, Vec::new());
+        while let Some(body) = scanner.next().in_file(path)? {
+            (games, positions) = (games + 1, positions + PlayedGame::positions_in(body).unwrap_or(0));
+            body.clone_into(&mut last_game);
+        }
+        let (damage, torn_at) = (scanner.damage(), scanner.has_torn_tail.then_some(scanner.end_of_games));
+        Ok(Self { path: path.into(), file, games, positions, last_game, damage, torn_at })
     }
 
     /// Hands the game to the system at once, so that killing the process cannot lose it.
     pub(super) fn append(&mut self, game: &PlayedGame) -> Result<(), FileError> {
-        self.file.write_all(&game.encode()).in_file(&self.path)?;
-        self.positions += game.moves.len() as u64;
+        if let Some(end) = self.torn_at.take() {
+            self.file.set_len(end).and_then(|()| self.file.seek(SeekFrom::Start(end))).in_file(&self.path)?;
+        }
+        self.file.write_all(&frame(&game.encode())).in_file(&self.path)?;
+        (self.games, self.positions) = (self.games + 1, self.positions + game.moves.len() as u64);
         Ok(())
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::played_game::tests::mate_in_one;
     use super::*;
 
-    fn game() -> PlayedGame {
-        let start: Position = "7k/8/6K1/8/8/8/8/R7 b - - 0 1".parse().unwrap();
-        let first = start.parse_move("Kg8").unwrap();
-        let moves = vec![(start.after(first).parse_move("Ra8").unwrap(), 31_999)];
-        PlayedGame { start: Some(start), opening: vec![first], moves, outcome: Outcome::Won(Color::White) }
+    /// The games and damage found in these bytes, and the file after one more game.
+    fn append_to(bytes: &[u8]) -> (u64, bool, Vec<u8>) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("games");
+        std::fs::write(&path, bytes).unwrap();
+        let mut file = GamesFile::open(&path, Kind::Chess, false).unwrap();
+        let (games, is_damaged) = (file.games, file.damage.is_some());
+        file.append(&mate_in_one()).unwrap();
+        (games, is_damaged, std::fs::read(&path).unwrap())
     }
 
     #[test]
     fn a_file_cut_anywhere_keeps_its_whole_games_and_takes_more() {
-        let folder = tempfile::tempdir().unwrap();
-        let (path, whole) = (folder.path().join("games"), [FORMAT.header(), game().encode(), game().encode()].concat());
-        for cut in 1..=game().encode().len() {
-            std::fs::write(&path, &whole[..whole.len() - cut]).unwrap();
-            let mut games_file = GamesFile::open(&path).unwrap();
-            assert_eq!(games_file.positions, 1);
-            games_file.append(&game()).unwrap();
-            assert_eq!(read(&path).unwrap(), whole);
-        }
-        assert_eq!(PlayedGame::decode(split(&whole).unwrap()[1]), Ok(game()));
-    }
-
-    #[test]
-    fn each_outcome_keeps_its_number() {
-        let outcomes = [Outcome::Won(Color::Black), Outcome::Drawn, Outcome::Won(Color::White), Outcome::Unfinished];
-        for (number, outcome) in (0..).zip(outcomes) {
-            let body = PlayedGame { outcome, ..game() }.encode().split_off(FRAME_BYTES);
-            assert_eq!((body[0], PlayedGame::decode(&body).unwrap().outcome), (number, outcome));
+        let game = frame(&mate_in_one().encode());
+        let whole = [header(Kind::Chess), game.repeat(2)].concat();
+        for (cut, zeros) in (1..=game.len()).flat_map(|cut| [(cut, 0), (cut, 5000)]) {
+            assert_eq!(append_to(&[&whole[..whole.len() - cut], &vec![0; zeros]].concat()), (1, false, whole.clone()));
         }
     }
 
     #[test]
-    fn damage_before_the_end_is_an_error() {
-        let mut bytes = [FORMAT.header(), game().encode(), game().encode()].concat();
-        bytes[30] ^= 1;
-        assert_eq!(split(&bytes), Err("game 1 is damaged".into()));
+    fn a_flipped_bit_costs_at_most_its_game_and_nothing_is_cut_off() {
+        let game = frame(&mate_in_one().encode());
+        for bit in 0..game.len() * 3 * 8 {
+            let mut bytes = [header(Kind::Chess), game.repeat(3)].concat();
+            bytes[Format::HEADER_BYTES + bit / 8] ^= 1 << (bit % 8);
+            let is_in_length = bit / 8 % game.len() < 2;
+            assert_eq!(
+                append_to(&bytes),
+                (2 + u64::from(is_in_length), !is_in_length, [bytes, game.clone()].concat()),
+                "{bit}"
+            );
+        }
     }
 }

@@ -1,41 +1,36 @@
 //! The learning loop: play, train, check by play, promote.
 
+use super::chess_sample::ChessSample;
+use super::family_sample::FamilySample;
+use super::feed::{self, Feed};
 use super::games_file::GamesFile;
-use super::generation::Generation;
-use super::model::{Model, material_network};
+use super::generation::{self, Generation};
+use super::inventory::{Inventory, Span};
+use super::model::{Model, first_network};
+use super::plan::Plan;
 use super::recipe::Recipe;
 use super::run::Run;
-use super::samples::{self, Sample};
-use super::selfplay::{self, Extent};
-use super::{player, trainer};
-use crate::chess::Color;
+use super::samples::Sample;
+use super::{gate, player, selfplay, trainer};
+use crate::family::Kind;
 use crate::files::FileError;
 use crate::memory;
 use crate::nnue::Network;
 use crate::random::Random;
 use crate::terminal::progress_bar;
 use std::error::Error;
-use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-/// The checking games search this many times the nodes of self-play.
-const CHECK_EFFORT: u64 = 5;
 /// One pair of checking games is played for this many positions of self-play.
 const POSITIONS_PER_CHECK_PAIR: u64 = 25_000;
+const CHECK_PAIRS: (u64, u64) = (24, 480);
 /// Training and checking take about this long for each second of self-play.
 const TRAINING_SHARE: f64 = 0.5;
-
-pub(crate) struct Plan {
-    pub(crate) folder: PathBuf,
-    pub(crate) first_network: Option<PathBuf>,
-    pub(crate) time: Option<Duration>,
-    pub(crate) threads: usize,
-    /// Overrides of the recipe.
-    pub(crate) nodes: Option<u64>,
-    pub(crate) width: Option<usize>,
-}
+/// About this many positions give four samples.
+const POSITIONS_PER_FOUR_SAMPLES: u64 = 5;
+const PAIRS_AGAINST_HAND_MADE: u32 = 100;
 
 struct Learner<'a> {
     plan: &'a Plan,
@@ -47,52 +42,24 @@ struct Learner<'a> {
 }
 
 /// Learns until the time is up or `interrupted` is set, and tells `say` of each generation.
-pub(crate) fn learn(plan: &Plan, interrupted: &AtomicBool, say: impl Fn(&str) + Sync) -> Result<(), Box<dyn Error>> {
+pub(crate) fn learn(plan: &Plan, interrupted: &AtomicBool, say: &(dyn Fn(&str) + Sync)) -> Result<(), Box<dyn Error>> {
     let pool = crate::runtime::search_threads(plan.threads)?;
-    let run = open_run(plan)?;
-    let (best, earlier_core_hours) = (Arc::new(run.best_network()?), run.record.core_hours);
+    let (run, best) = plan.open_run(say)?;
+    let (best, earlier_core_hours) = (Arc::new(best), run.record.core_hours);
     let mut learner = Learner { plan, interrupted, run, best, started: Instant::now(), earlier_core_hours };
+    let memory =
+        memory::available_bytes().map_or("an unknown amount of".into(), |bytes| format!("{} MB of", bytes >> 20));
     say(&format!(
-        "Playing generation {} on {} thread{}. Ctrl-C stops, and the same command resumes.",
+        "{} generation {} of {} on {} thread{}, with {memory} memory free, of which samples take up to {} MB. \
+         Ctrl-C stops, and the same command resumes.",
+        if plan.only_trains { "Training" } else { "Playing" },
         learner.run.generation(),
+        learner.best.game.name(),
         plan.threads,
-        if plan.threads == 1 { "" } else { "s" }
+        if plan.threads == 1 { "" } else { "s" },
+        feed::room() >> 20,
     ));
-    pool.install(|| {
-        while let Some(generation) = learner.next_generation()? {
-            say(&describe(learner.run.generation(), &generation));
-            learner.run.record.generations.push(generation);
-            learner.save()?;
-        }
-        learner.save()
-    })?;
-    say(&format!("The best network is {}", learner.run.best_copy_path().display()));
-    Ok(())
-}
-
-fn open_run(plan: &Plan) -> Result<Run, FileError> {
-    let first = plan.first_network.as_deref().map(Network::load).transpose()?;
-    if !Run::exists(&plan.folder) {
-        return Run::create(&plan.folder, &first.unwrap_or_else(|| material_network(&mut Random::unpredictable())));
-    }
-    let run = Run::open(&plan.folder)?;
-    match first {
-        Some(first) if first.to_bytes() != Network::load(&run.network_path(0))?.to_bytes() => {
-            Err(FileError::new(&plan.folder, "this run began from another network: leave out --from to resume it"))
-        }
-        _ => Ok(run),
-    }
-}
-
-fn describe(number: usize, generation: &Generation) -> String {
-    let Generation { experience, nodes, width, loss, games: [wins, draws, losses], promoted, core_hours } = *generation;
-    let ((gain, error), output) = (generation.gain(), if promoted { "promoted" } else { "rejected" });
-    format!(
-        "Generation {number}: {:.1} M positions, {core_hours:.2} core-hours, {nodes} nodes, width {width}, loss {loss:.5}, \
-         +{wins} ={draws} -{losses}, Elo {gain:+.0} ±{:.0}, {output}",
-        experience as f64 / 1e6,
-        2.0 * error
-    )
+    Ok(pool.install(|| learner.learn(say))?)
 }
 
 fn locked(games_file: &Mutex<GamesFile>) -> MutexGuard<'_, GamesFile> {
@@ -100,6 +67,32 @@ fn locked(games_file: &Mutex<GamesFile>) -> MutexGuard<'_, GamesFile> {
 }
 
 impl Learner<'_> {
+    fn learn(&mut self, say: &dyn Fn(&str)) -> Result<(), FileError> {
+        let first_generation = self.run.generation();
+        while let Some(generation) = self.next_generation()? {
+            let line = generation.describe(self.run.generation());
+            self.run.record.generations.push(generation);
+            self.save()?;
+            say(&line);
+            if self.plan.only_trains {
+                break;
+            }
+        }
+        self.save()?;
+        if self.run.generation() == first_generation {
+            let progress =
+                if self.plan.only_trains { "no new games were trained on" } else { "the games played so far are kept" };
+            say(&format!("Nothing was learned yet, since generation {first_generation} is not finished: {progress}."));
+        } else if self.best.game != Kind::Chess && !self.plan.only_trains && !self.is_interrupted() {
+            say(&format!(
+                "Against the hand-made evaluation, at equal nodes: {}",
+                generation::describe_match(self.against_hand_made()?)
+            ));
+        }
+        say(&format!("The best network is {}", self.run.best_copy_path().display()));
+        Ok(())
+    }
+
     fn is_interrupted(&self) -> bool {
         self.interrupted.load(Relaxed)
     }
@@ -113,56 +106,56 @@ impl Learner<'_> {
         self.run.save()
     }
 
+    fn recipe(&self, experience: u64) -> Recipe {
+        let mut recipe = Recipe::at(self.best.game, experience);
+        recipe.nodes = self.plan.nodes.unwrap_or(recipe.nodes);
+        recipe.shape.width = self.plan.width.unwrap_or(recipe.shape.width);
+        recipe
+    }
+
     /// None when the run must stop. The games played until then wait for the next time.
     fn next_generation(&mut self) -> Result<Option<Generation>, FileError> {
         let experience = self.run.record.generations.last().map_or(self.best.experience, |last| last.experience);
-        let mut recipe = Recipe::at(experience);
-        recipe.nodes = self.plan.nodes.unwrap_or(recipe.nodes);
-        recipe.shape.width = self.plan.width.unwrap_or(recipe.shape.width);
-        let games_file = Mutex::new(GamesFile::open(&self.run.games_path(self.run.generation()))?);
+        let (recipe, own_path) = (self.recipe(experience), self.run.games_path(self.run.generation()));
+        let games_file = Mutex::new(GamesFile::open(&own_path, self.best.game, false)?);
+        let outside =
+            self.run.games_files()?.into_iter().filter(|file| file.0 == self.run.generation() && file.1 != own_path);
+        let outside: u64 =
+            outside.flat_map(|(_, path)| Inventory::of(&path)).map(|inventory| inventory.positions()).sum();
 
-        let positions_before = locked(&games_file).positions;
-        self.play(&games_file, &recipe)?;
-        let positions = locked(&games_file).positions;
+        let own_before = locked(&games_file).positions;
+        if !self.plan.only_trains {
+            self.play(&games_file, &recipe, recipe.positions.saturating_sub(outside))?;
+        }
+        let positions = locked(&games_file).positions + outside;
         // Time may cut the last generation short. It is trained if it has enough that is new.
-        if self.is_interrupted()
-            || (positions < recipe.positions && positions - positions_before < recipe.positions / 3)
-        {
+        let is_enough = positions >= recipe.positions || positions - own_before >= recipe.positions / 3;
+        if self.is_interrupted() || positions == 0 || !(is_enough || self.plan.only_trains) {
             return Ok(None);
         }
-        recipe.positions = recipe.positions.min(positions);
 
-        let Some((mut network, loss)) = self.train(&recipe)? else { return Ok(None) };
+        // More games than the recipe asks for are trained as by a network that had already come so far.
+        let ahead = self.recipe(experience.saturating_add(positions.saturating_sub(recipe.positions)));
+        let recipe = Recipe { positions, nodes: recipe.nodes, ..ahead };
+        let trained = if self.best.game == Kind::Chess {
+            self.train::<ChessSample>(&recipe)
+        } else {
+            self.train::<FamilySample>(&recipe)
+        };
+        let Some((mut network, loss)) = trained? else { return Ok(None) };
         (network.experience, network.wdl) = (experience.saturating_add(positions), self.best.wdl);
-        let network = Arc::new(network);
-        let games = self.check(&network, &games_file, &recipe)?;
-        if self.is_interrupted() {
-            return Ok(None);
-        }
-        let (experience, nodes, width, core_hours) =
-            (network.experience, recipe.nodes, network.width(), self.core_hours());
-        let mut generation = Generation { experience, nodes, width, loss, games, promoted: false, core_hours };
-        // A few hundred games cannot show a small gain, so a network is kept unless it is clearly worse.
-        let (gain, error) = generation.gain();
-        generation.promoted = gain + 1.5 * error >= 0.0;
-        network.save(&self.run.network_path(self.run.generation()))?;
-        if generation.promoted {
-            self.best = network;
-        }
-        Ok(Some(generation))
+        self.check(Arc::new(network), loss, &games_file, &recipe)
     }
 
-    fn play(&self, games_file: &Mutex<GamesFile>, recipe: &Recipe) -> Result<(), FileError> {
-        let (bar, began) = (progress_bar("playing", recipe.positions), Instant::now());
+    fn play(&self, games_file: &Mutex<GamesFile>, recipe: &Recipe, positions: u64) -> Result<(), FileError> {
+        let (bar, began) = (progress_bar("playing", positions), Instant::now());
         let has_time = || {
             self.plan.time.is_none_or(|time| self.started.elapsed() + began.elapsed().mul_f64(TRAINING_SHARE) < time)
         };
         let outcomes = rayon::broadcast(|_| {
-            let (mut engine, mut random) = ([player::engine(&self.best)], Random::unpredictable());
-            while locked(games_file).positions < recipe.positions && has_time() && !self.is_interrupted() {
-                let opening = recipe.opening(&mut engine[0], &mut random);
-                let extent = Extent::random(recipe.brief_share, &mut random);
-                let game = selfplay::play(&mut engine, opening, extent, recipe.nodes);
+            let (mut engine, mut random) = (player::engine(&self.best), Random::unpredictable());
+            while locked(games_file).positions < positions && has_time() && !self.is_interrupted() {
+                let game = selfplay::training_game(&mut engine, recipe, random.next());
                 let mut games_file = locked(games_file);
                 games_file.append(&game)?;
                 bar.set_position(games_file.positions);
@@ -173,52 +166,69 @@ impl Learner<'_> {
         outcomes.into_iter().collect()
     }
 
-    fn train(&self, recipe: &Recipe) -> Result<Option<(Network, f32)>, FileError> {
-        let room = memory::available_bytes().unwrap_or(4 << 28) / 2 / size_of::<Sample>();
-        let (most, mut samples) = (recipe.window.min(room), Vec::new());
-        for generation in (1..=self.run.generation()).rev() {
-            // Old games may have been deleted to save space.
-            let path = self.run.games_path(generation);
-            if samples.len() < most && path.exists() && !self.is_interrupted() {
-                samples::load(&path, &mut samples, most, recipe.result_weight)?;
-            }
-        }
-        // A network knows more than a part-filled window can teach it again, so it is disturbed less.
-        let fullness = samples.len() as f32 / recipe.window as f32;
-        let recipe = Recipe { rate: recipe.rate * fullness, ..*recipe };
+    /// The newest games, as far as the recipe's window reaches, and all of this generation's.
+    fn window(&self, recipe: &Recipe) -> Result<Vec<Span>, FileError> {
+        let mut wanted = (recipe.window as u64 * POSITIONS_PER_FOUR_SAMPLES / 4).max(recipe.positions);
+        // A file that cannot be read was named when the run was opened.
+        let inventories = self.run.games_files()?.into_iter().rev().flat_map(|(_, path)| Inventory::of(&path));
+        let is_wanted = |span: &Span| {
+            let is_wanted = wanted > 0;
+            wanted = wanted.saturating_sub(span.positions);
+            is_wanted
+        };
+        Ok(inventories.flat_map(|inventory| inventory.spans.into_iter().rev()).take_while(is_wanted).collect())
+    }
+
+    fn train<S: Sample>(&self, recipe: &Recipe) -> Result<Option<(Network, f32)>, FileError> {
         let mut random = Random::unpredictable();
+        let mut feed =
+            Feed::<S>::new(self.best.game, self.window(recipe)?, recipe.result_weight, feed::room(), &mut random)?;
+        // A network knows more than a part-filled window can teach it again, so it is disturbed less.
+        let fullness = (feed.samples as f32 / recipe.window as f32).min(1.0);
+        let recipe = Recipe { rate: recipe.rate * fullness, ..*recipe };
         let mut model = Model::new(&self.best, recipe.shape, &mut random);
-        let loss = trainer::train(&mut model, &mut samples, &recipe, &mut random, &|| self.is_interrupted());
+        let loss = trainer::train(&mut model, &mut feed, &recipe, &mut random, &|| self.is_interrupted())?;
         Ok(loss.map(|loss| (model.to_network(), loss)))
     }
 
-    /// The wins, draws and losses of `network` against the best so far. The games are kept, to be learned from too.
+    /// Plays a new network against the best so far. The games are kept, to be learned from too.
     fn check(
-        &self,
-        network: &Arc<Network>,
+        &mut self,
+        network: Arc<Network>,
+        loss: f32,
         games_file: &Mutex<GamesFile>,
         recipe: &Recipe,
-    ) -> Result<[u32; 3], FileError> {
-        let pairs = (recipe.positions / POSITIONS_PER_CHECK_PAIR).max(24) as u32;
-        let (bar, begun, tally) =
-            (progress_bar("checking", u64::from(pairs) * 2), AtomicU32::new(0), [0; 3].map(AtomicU32::new));
-        let outcomes = rayon::broadcast(|_| {
-            let (mut engines, mut random) = ([network, &self.best].map(player::engine), Random::unpredictable());
-            while begun.fetch_add(1, Relaxed) < pairs && !self.is_interrupted() {
-                let opening = recipe.opening(&mut engines[1], &mut random);
-                for side in Color::BOTH {
-                    let game =
-                        selfplay::play(&mut engines, opening.clone(), Extent::Adjudicated, recipe.nodes * CHECK_EFFORT);
-                    let half_points_lost = game.outcome.points(!side).map_or(1, |points| (2.0 * points) as usize);
-                    tally[half_points_lost].fetch_add(1, Relaxed);
-                    locked(games_file).append(&game)?;
-                    engines.swap(0, 1);
-                    bar.inc(1);
-                }
-            }
+    ) -> Result<Option<Generation>, FileError> {
+        let pairs = (recipe.positions / POSITIONS_PER_CHECK_PAIR).clamp(CHECK_PAIRS.0, CHECK_PAIRS.1) as u32;
+        let games = gate::play_match([&network, &self.best], recipe, pairs, &|| self.is_interrupted(), &|game| {
+            locked(games_file).append(game)
+        })?;
+        if self.is_interrupted() {
+            return Ok(None);
+        }
+        // A few hundred games cannot show a small gain, so a network is kept unless it is clearly worse.
+        let (gain, error) = generation::gain(games);
+        let (experience, width, promoted) = (network.experience, network.width(), gain + 1.5 * error >= 0.0);
+        network.save(&self.run.network_path(self.run.generation()))?;
+        if promoted {
+            self.best = network;
+        }
+        Ok(Some(Generation {
+            experience,
+            nodes: recipe.nodes,
+            width,
+            loss,
+            games,
+            promoted,
+            core_hours: self.core_hours(),
+        }))
+    }
+
+    fn against_hand_made(&self) -> Result<[u32; 3], FileError> {
+        let (hand_made, recipe) =
+            (Arc::new(first_network(self.best.game, &mut Random::new(0))), self.recipe(self.best.experience));
+        gate::play_match([&self.best, &hand_made], &recipe, PAIRS_AGAINST_HAND_MADE, &|| self.is_interrupted(), &|_| {
             Ok(())
-        });
-        bar.finish_and_clear();
-        outcomes.into_iter().collect::<Result<(), _>>().map(|()| tally.map(AtomicU32::into_inner))
+        })
     }
 }

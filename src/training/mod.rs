@@ -1,22 +1,41 @@
 //! Learning: self-play, training and the loop that joins them.
 
 mod batch;
+mod census;
+mod chess_sample;
+pub(crate) mod datagen;
 mod error_model;
+mod family_sample;
+mod feed;
 pub(crate) mod games_file;
+mod gate;
 mod generation;
+mod import;
+mod inventory;
+mod job;
+mod learnable;
 mod learner;
 mod model;
-pub(crate) mod openings;
+mod openings;
 mod optimiser;
+mod outside;
+mod plan;
+pub(crate) mod played_game;
 mod player;
 mod plot;
 mod recipe;
 mod run;
 mod samples;
+mod scored_pgn;
 mod selfplay;
 mod slab;
 mod trainer;
 mod wdl_fit;
 
-pub(crate) use learner::{Plan, learn};
+pub(crate) use census::Census;
+pub(crate) use job::Job;
+pub(crate) use learner::learn;
+pub(crate) use model::first_network;
+pub(crate) use outside::{PgnTerms, files_in};
+pub(crate) use plan::Plan;
 pub(crate) use wdl_fit::fit_wdl;

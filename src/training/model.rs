@@ -7,6 +7,7 @@ use super::samples::{Sample, sigmoid};
 use super::slab::Slab;
 use crate::chess::{Color, Piece, Role, Square};
 use crate::cpu::{ACTIVATION_CEILING, LANES, with_best_cpu};
+use crate::family::Kind;
 use crate::nnue::{self, KingBuckets, MAX_WIDTH, Network, OUTPUT_BUCKETS, OUTPUT_UNIT, TraitSet};
 use crate::random::Random;
 use rayon::prelude::*;
@@ -18,11 +19,12 @@ const BIAS_UNIT: f32 = ACTIVATION_CEILING as f32 * ACTIVATION_CEILING as f32 * O
 /// in the short steps at the end of training.
 const BIAS_RATE: f32 = 25.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(super) struct Shape {
+    pub(super) game: Kind,
     pub(super) width: usize,
     pub(super) king_buckets: KingBuckets,
-    /// A model always sees the traits of the sides.
+    /// A model of chess always sees the traits of the sides.
     pub(super) trait_set: TraitSet,
 }
 
@@ -31,8 +33,7 @@ pub(super) struct Model {
     /// Only the first [`OUTPUT_BUCKETS`] lanes are used.
     output_biases: Weights,
     error_model: ErrorModel,
-    king_buckets: KingBuckets,
-    trait_set: TraitSet,
+    shape: Shape,
 }
 
 impl Model {
@@ -40,21 +41,24 @@ impl Model {
     pub(super) fn new(network: &Network, shape: Shape, random: &mut Random) -> Self {
         let king_buckets = if network.king_buckets.count() > 1 { network.king_buckets } else { shape.king_buckets };
         let mut slabs: Vec<Slab> = (0..network.blocks).map(|block| Slab::of(network, block, &king_buckets)).collect();
+        let least_traits = if shape.game == Kind::Chess { TraitSet::Sides } else { TraitSet::Men };
+        let shape =
+            Shape { king_buckets, trait_set: network.trait_set.max(shape.trait_set).max(least_traits), ..shape };
         // Neurons that already have a job would have to unlearn it, so traits get new ones.
-        if network.trait_set == TraitSet::Men && network.width() < MAX_WIDTH {
-            slabs.insert(0, Slab::random(&king_buckets, random));
+        if network.trait_set < least_traits && network.width() < MAX_WIDTH {
+            slabs.insert(0, Slab::random(&shape, random));
         }
-        let trait_set = network.trait_set.max(shape.trait_set).max(TraitSet::Sides);
-        slabs[0].show_traits(trait_set, &network.trait_weights);
-        slabs.extend((slabs.len()..shape.width / LANES).map(|_| Slab::random(&king_buckets, random)));
+        slabs[0].show_traits(shape.trait_set, &network.trait_weights);
+        slabs.extend((slabs.len()..shape.width / LANES).map(|_| Slab::random(&shape, random)));
         let biases =
             std::array::from_fn(|lane| network.output_biases.get(lane).map_or(0.0, |&bias| bias as f32 / BIAS_UNIT));
         let error_model = ErrorModel::new(&network.sharpness_weights);
-        Self { slabs, output_biases: Weights::new(Row(biases)), error_model, king_buckets, trait_set }
+        Self { slabs, output_biases: Weights::new(Row(biases)), error_model, shape }
     }
 
     pub(super) fn to_network(&self) -> Network {
-        let mut network = Network::zeroed(self.slabs.len(), self.king_buckets, self.trait_set);
+        let mut network =
+            Network::zeroed(self.shape.game, self.slabs.len(), self.shape.king_buckets, self.shape.trait_set);
         self.slabs.iter().enumerate().for_each(|(block, slab)| slab.store(&mut network, block));
         network.output_biases =
             std::array::from_fn(|bucket| (self.output_biases.values.0[bucket] * BIAS_UNIT).round() as i32);
@@ -63,10 +67,13 @@ impl Model {
     }
 
     /// The output for each sample, before the sigmoid.
-    fn outputs(&mut self, samples: &[Sample], batch: &Batch) -> Vec<f32> {
+    fn outputs<S: Sample>(&mut self, samples: &[S], batch: &Batch<S>) -> Vec<f32> {
         self.slabs.par_iter_mut().with_max_len(1).for_each(|slab| with_best_cpu!(|cpu| slab.forward(cpu, batch)));
-        let mut outputs: Vec<f32> =
-            samples.iter().map(|sample| self.output_biases.values.0[sample.output_bucket()]).collect();
+        let mut outputs: Vec<f32> = samples
+            .iter()
+            .map(S::label)
+            .map(|label| label.base + self.output_biases.values.0[label.output_bucket])
+            .collect();
         for (index, half) in batch.halves.iter().enumerate() {
             let sum: f32 = self.slabs.iter().map(|slab| slab.partial_outputs[index] as f32).sum();
             outputs[half.sample as usize] += sum / BIAS_UNIT;
@@ -75,15 +82,15 @@ impl Model {
     }
 
     /// Learns from one batch, and returns its mean squared error.
-    pub(super) fn learn(&mut self, samples: &[Sample], step_size: StepSize) -> f32 {
-        let batch = Batch::new(samples, &self.king_buckets, self.trait_set);
+    pub(super) fn learn(&mut self, samples: &[impl Sample], step_size: StepSize) -> f32 {
+        let batch = Batch::new(samples, &self.shape);
         let (mut slopes, mut bias_gradients, mut loss) = (self.outputs(samples, &batch), Row::ZERO, 0.0);
-        for ((slope, sample), traits) in slopes.iter_mut().zip(samples).zip(&batch.traits) {
+        for ((slope, label), traits) in slopes.iter_mut().zip(samples.iter().map(Sample::label)).zip(&batch.traits) {
             let points = sigmoid(*slope);
-            loss += (points - sample.target).powi(2);
-            let weight = self.error_model.weigh(traits, points, sample.target) * sample.importance();
-            *slope = weight * 2.0 * (points - sample.target) * points * (1.0 - points);
-            bias_gradients.0[sample.output_bucket()] += *slope;
+            loss += (points - label.target).powi(2);
+            let weight = self.error_model.weigh(traits, points, label.target) * label.importance;
+            *slope = weight * 2.0 * (points - label.target) * points * (1.0 - points);
+            bias_gradients.0[label.output_bucket] += *slope;
         }
         self.output_biases.descend(&bias_gradients, step_size.scaled(BIAS_RATE));
         self.error_model.descend(step_size);
@@ -96,13 +103,22 @@ impl Model {
     }
 }
 
-/// A network that counts material, with a few centipawns of noise to vary its play.
-pub(super) fn material_network(random: &mut Random) -> Network {
+/// Where learning begins: in chess from material, and in the other games from their hand-made evaluation.
+pub(crate) fn first_network(game: Kind, random: &mut Random) -> Network {
+    let shape = Shape { game, width: LANES, king_buckets: KingBuckets::ONE, trait_set: TraitSet::Men };
+    let mut network = Network::zeroed(game, 1, shape.king_buckets, shape.trait_set);
+    Slab::random(&shape, random).store(&mut network, 0);
+    if game == Kind::Chess {
+        count_material(&mut network, random);
+    }
+    network
+}
+
+/// With a few centipawns of noise, to vary the play.
+fn count_material(network: &mut Network, random: &mut Random) {
     /// A neuron at 1/2 + d for one side is at 1/2 - d for the other, and their squares differ by 2d. With a pawn
     /// at 4/255, this many of them make it worth 100.
     const COUNTERS: usize = 8;
-    let mut network = Network::zeroed(1, KingBuckets::ONE, TraitSet::Men);
-    Slab::random(&KingBuckets::ONE, random).store(&mut network, 0);
     network.input_biases[0].0[..COUNTERS].fill(ACTIVATION_CEILING / 2);
     for (color, role) in Color::BOTH.into_iter().flat_map(|color| Role::ALL.map(|role| (color, role))) {
         for square in (0..64).map(Square::new) {
@@ -116,11 +132,14 @@ pub(super) fn material_network(random: &mut Random) -> Network {
         network.output_weights[bucket * 2].0 = weights;
         network.output_weights[bucket * 2 + 1].0 = weights.map(|weight| -weight);
     }
-    network
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::chess_sample::ChessSample;
+    use super::super::family_sample::FamilySample;
+    use super::super::learnable::Learnable;
+    use super::super::recipe::Recipe;
     use super::*;
     use crate::chess::Position;
     use crate::chess::tests::sample_positions;
@@ -129,7 +148,7 @@ mod tests {
 
     #[test]
     fn the_first_network_counts_material() {
-        let mut evaluator = Evaluator::new(Arc::new(material_network(&mut Random::new(1))));
+        let mut evaluator = Evaluator::new(Arc::new(first_network(Kind::Chess, &mut Random::new(1))));
         let rook_up = "1nbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b - -".parse().unwrap();
         assert!((evaluator.evaluate_afresh(&rook_up) + 500).abs() < 40);
     }
@@ -140,12 +159,12 @@ mod tests {
         let mut evaluator = Evaluator::new(network.clone());
         let own_opinion = |position: &Position| {
             let for_white = evaluator.evaluate_afresh(position) * position.side().pick(1, -1);
-            Sample::new(position, sigmoid(for_white as f32 / EVAL_SCALE as f32))
+            ChessSample::new(position, sigmoid(for_white as f32 / EVAL_SCALE as f32))
         };
-        let batch: Vec<Sample> = sample_positions().iter().step_by(8).map(own_opinion).collect();
+        let batch: Vec<ChessSample> = sample_positions().iter().step_by(8).map(own_opinion).collect();
         let mut model = Model::new(
             &network,
-            Shape { width: 0, king_buckets: KingBuckets::FOUR, trait_set: TraitSet::Motifs },
+            Shape { game: Kind::Chess, width: 0, king_buckets: KingBuckets::FOUR, trait_set: TraitSet::Motifs },
             &mut Random::new(1),
         );
         let right = model.output_biases.values.0[bucket];
@@ -159,17 +178,48 @@ mod tests {
 
     #[test]
     fn a_grown_model_evaluates_as_the_engine_does() {
-        for network in [Arc::new(material_network(&mut Random::new(1))), Network::embedded()] {
-            let shape =
-                Shape { width: network.width() + LANES, king_buckets: KingBuckets::FOUR, trait_set: TraitSet::Motifs };
+        for network in [Arc::new(first_network(Kind::Chess, &mut Random::new(1))), Network::embedded()] {
+            let shape = Shape {
+                game: Kind::Chess,
+                width: network.width() + LANES,
+                king_buckets: KingBuckets::FOUR,
+                trait_set: TraitSet::Motifs,
+            };
             let mut model = Model::new(&network, shape, &mut Random::new(2));
             let (mut old, mut grown) = (Evaluator::new(network), Evaluator::new(Arc::new(model.to_network())));
             for position in sample_positions() {
-                let batch = [Sample::new(&position, 0.5)];
-                let output = model.outputs(&batch, &Batch::new(&batch, &KingBuckets::FOUR, TraitSet::Motifs))[0];
+                let batch = [ChessSample::new(&position, 0.5)];
+                let output = model.outputs(&batch, &Batch::new(&batch, &shape))[0];
                 let eval = old.evaluate_afresh(&position);
                 assert!((output * EVAL_SCALE as f32 - eval as f32).abs() < 2.0 || eval.abs() >= 9000, "{position}");
                 assert!((grown.evaluate_afresh(&position) - eval).abs() <= 1, "{position}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_model_of_any_other_game_evaluates_as_the_engine_does() {
+        for game in Kind::names().flat_map(Kind::named) {
+            let (Kind::Variant(variant), mut random) = (game, Random::new(1)) else { continue };
+            let (placement, mut network) = (crate::variants::Placement::new(variant), first_network(game, &mut random));
+            network
+                .output_weights
+                .iter_mut()
+                .for_each(|block| block.0.fill_with(|| (60.0 * random.signed_unit()) as i16));
+            let network = Arc::new(Network::from_bytes(&network.to_bytes()).unwrap());
+            let mut model = Model::new(&network, Recipe::at(game, 5_000_000).shape, &mut random);
+            let (mut evaluator, mut played) =
+                (nnue::FamilyEvaluator::new(network), crate::family::Game::set_up(game, None).unwrap());
+            while let Some(mv) = random.pick(&played.legal_moves()).filter(|_| played.board.move_number < 150) {
+                assert!(played.unpack(played.pack(mv)) == Some(mv));
+                played.push(mv);
+                let batch = [FamilySample::new(&played.board, &placement, 0.5)];
+                let output = model.outputs(&batch, &Batch::new(&batch, &model.shape))[0] * EVAL_SCALE as f32;
+                assert!(
+                    (output - played.board.evaluate(&placement, Some(&mut evaluator)) as f32).abs() < 2.0,
+                    "{}",
+                    played.fen()
+                );
             }
         }
     }

@@ -1,87 +1,94 @@
 //! Random starts for games.
 
+use super::learnable::Learnable;
 use super::player;
-use crate::chess::chess960::shuffled_start;
-use crate::chess::{Game, Move, Position};
 use crate::engine::Engine;
+use crate::family::{Kind, Playable};
 use crate::random::Random;
 use crate::runtime::EvalNoise;
 
-/// One game in this many starts from double Chess960.
+/// One random opening in this many starts from a random array.
 const SHUFFLED_ODDS: usize = 8;
 /// Enough to see that a man hangs.
 const GUIDE_NODES: u64 = 30;
 
 #[derive(Clone)]
-pub(super) struct Opening {
-    /// None for the usual start.
-    pub(super) start: Option<Position>,
-    pub(super) moves: Vec<Move>,
-    pub(super) game: Game,
+pub(super) struct Opening<G> {
+    /// A FEN, or none for the usual start.
+    pub(super) start: Option<String>,
+    pub(super) moves: Vec<u16>,
+    pub(super) game: G,
 }
 
-impl Opening {
+impl<G: Learnable> Opening<G> {
     /// Random moves alone. They show the network much that it would never choose.
-    pub(super) fn random(random: &mut Random) -> Self {
-        Self::wandering(8 + random.below(2), random)
+    pub(super) fn random(kind: Kind, random: &mut Random) -> Self {
+        Self::wandering(kind, 8 + random.below(2), random)
     }
 
     /// A few random moves, and then those of a player with random opinions. They lead to positions like those of real
     /// games, which random openings seldom do.
-    pub(super) fn guided(engine: &mut Engine, random: &mut Random) -> Self {
+    pub(super) fn guided(kind: Kind, engine: &mut Engine, random: &mut Random) -> Self {
         loop {
+            let is_central = !G::CENTRAL_MOVES.is_empty() && random.chance(0.5);
             let mut opening =
-                if random.chance(0.5) { Self::central(random) } else { Self::wandering(random.below(3), random) };
+                if is_central { Self::central(kind, random) } else { Self::wandering(kind, random.below(3), random) };
             let plies = 8 + random.below(11);
             let noise = EvalNoise { size: 15 + random.below(35) as i32, seed: random.next() };
-            while opening.moves.len() < plies && !opening.game.is_over() {
+            while opening.moves.len() < plies && opening.game.ending().is_none() {
                 opening.push(player::choose(engine, &opening.game, GUIDE_NODES, Some(noise)).0);
             }
-            if !opening.game.is_over() {
+            if opening.game.ending().is_none() {
                 return opening;
             }
         }
     }
 
-    /// A centre pawn for each side. A network has its favourites, and would seldom see what follows the others.
-    fn central(random: &mut Random) -> Self {
-        let mut opening = Self { start: None, moves: Vec::new(), game: Game::default() };
-        for choices in [&["c4", "d4", "e4", "e4"][..], &["c5", "c6", "d5", "d6", "e5", "e6", "g6"]] {
+    fn at(kind: Kind, start: Option<String>) -> Self {
+        Self {
+            game: G::set_up(kind, start.as_deref()).expect("every start position is valid"),
+            start,
+            moves: Vec::new(),
+        }
+    }
+
+    fn central(kind: Kind, random: &mut Random) -> Self {
+        let mut opening = Self::at(kind, None);
+        for choices in G::CENTRAL_MOVES {
             let choice = choices[random.below(choices.len())];
-            opening.push(opening.game.position().parse_move(choice).expect("no first moves block each other"));
+            opening.push(opening.game.parse_move(choice).expect("no first moves block each other"));
         }
         opening
     }
 
-    fn push(&mut self, mv: Move) {
-        self.moves.push(mv);
+    fn push(&mut self, mv: G::Move) {
+        self.moves.push(self.game.pack(mv));
         self.game.push(mv);
     }
 
-    fn wandering(plies: usize, random: &mut Random) -> Self {
+    fn wandering(kind: Kind, plies: usize, random: &mut Random) -> Self {
         loop {
-            let start = (random.below(SHUFFLED_ODDS) == 0).then(|| shuffled_start(random));
-            if let Some((game, moves)) = wander(&start.clone().unwrap_or_default(), plies, random) {
-                return Self { start, moves, game };
+            let start = (random.below(SHUFFLED_ODDS) == 0).then(|| G::shuffled_start(random)).flatten();
+            let mut opening = Self::at(kind, start);
+            if let Some(moves) = wander(&mut opening.game.clone(), plies, random) {
+                moves.into_iter().for_each(|mv| opening.push(mv));
+                return opening;
             }
         }
     }
 }
 
-/// Random moves from `start`, unless they happen to end the game.
-pub(crate) fn wander(start: &Position, plies: usize, random: &mut Random) -> Option<(Game, Vec<Move>)> {
-    let (mut game, mut moves) = (Game::new(start.clone()), Vec::new());
-    for _ in 0..plies {
-        let mv = random.pick(&game.position().moves())?;
-        game.push(mv);
-        moves.push(mv);
-    }
-    (!game.is_over()).then_some((game, moves))
+/// Plays random moves and returns them, unless they happen to end the game.
+pub(super) fn wander<G: Playable>(game: &mut G, plies: usize, random: &mut Random) -> Option<Vec<G::Move>> {
+    let moves =
+        (0..plies).map(|_| random.pick(&game.legal_moves()).inspect(|&mv| game.push(mv))).collect::<Option<_>>();
+    moves.filter(|_| game.ending().is_none())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::chess::Game;
     use crate::nnue::Network;
     use std::collections::HashSet;
 
@@ -90,7 +97,7 @@ mod tests {
         let (mut engine, mut random) = (player::engine(&Network::embedded()), Random::new(1));
         let (mut keys, mut level) = (HashSet::new(), 0);
         for _ in 0..100 {
-            let Opening { game, .. } = Opening::guided(&mut engine, &mut random);
+            let Opening { game, .. } = Opening::<Game>::guided(Kind::Chess, &mut engine, &mut random);
             engine.new_game();
             level += i32::from(player::choose(&mut engine, &game, 300, None).1.abs() < 200);
             keys.insert(game.position().key());

@@ -1,6 +1,6 @@
 //! A run's Elo against its core-hours, as SVG.
 
-use super::generation::Generation;
+use super::generation::{Generation, gain};
 
 const LEFT: f64 = 70.0;
 const TOP: f64 = 40.0;
@@ -18,7 +18,7 @@ fn ticks(most: f64) -> Vec<f64> {
 pub(super) fn draw(generations: &[Generation]) -> String {
     let mut points = vec![(0.0, 0.0)];
     for generation in generations {
-        let gain = if generation.promoted { generation.gain().0 } else { 0.0 };
+        let gain = if generation.promoted { gain(generation.games).0 } else { 0.0 };
         points.push((generation.core_hours, points[points.len() - 1].1 + gain));
     }
     let hours = ticks(points.iter().map(|point| point.0).fold(0.001, f64::max));

@@ -1,9 +1,11 @@
 //! How each generation is played and trained. Everything follows from the network's experience, so that a run
 //! started from a network goes on where that network's run stopped.
 
+use super::learnable::Learnable;
 use super::model::Shape;
 use super::openings::Opening;
 use crate::engine::Engine;
+use crate::family::Kind;
 use crate::nnue::{KingBuckets, TraitSet};
 use crate::random::Random;
 
@@ -11,7 +13,7 @@ const MILLION: u64 = 1_000_000;
 /// More passes than this over the same positions teach them by heart.
 const MOST_PASSES: usize = 4;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(super) struct Recipe {
     /// How many positions to play.
     pub(super) positions: u64,
@@ -35,7 +37,18 @@ pub(super) struct Recipe {
 
 impl Recipe {
     /// The recipe for a network that has learned from `experience` positions.
-    pub(super) fn at(experience: u64) -> Self {
+    pub(super) fn at(game: Kind, experience: u64) -> Self {
+        let chess = Self::for_chess(experience);
+        if game == Kind::Chess {
+            return chess;
+        }
+        // These games begin with a sound evaluation, and with a search that needs more nodes to see as much.
+        let width = [64, 128, 192, 256][[2, 20, 50].partition_point(|&millions| millions * MILLION <= experience)];
+        let shape = Shape { game, width, king_buckets: KingBuckets::ONE, trait_set: TraitSet::Men };
+        Self { shape, nodes: 2 * chess.nodes, guided_share: 0.7, brief_share: 0.5, ..chess }
+    }
+
+    fn for_chess(experience: u64) -> Self {
         let positions = (experience / 5).clamp(150_000, 12 * MILLION);
         let millions = experience / MILLION;
         let width = match millions {
@@ -52,7 +65,7 @@ impl Recipe {
             nodes: (50.0 * (millions as f64 / 15.0).powf(0.6)).clamp(50.0, 1000.0) as u64,
             guided_share: if millions < 45 { 0.0 } else { 0.85 },
             brief_share: if millions < 45 { 0.0 } else { 0.8 },
-            shape: Shape { width, king_buckets, trait_set },
+            shape: Shape { game: Kind::Chess, width, king_buckets, trait_set },
             window: (experience * 3 / 5).min(experience / 4 + 20 * MILLION).clamp(400_000, 150 * MILLION) as usize,
             result_weight: if millions < 45 { 0.1 } else { 0.03 },
             samples_per_position: if millions < 45 { 9 } else { 7 },
@@ -70,8 +83,13 @@ impl Recipe {
         }
     }
 
-    pub(super) fn opening(&self, engine: &mut Engine, random: &mut Random) -> Opening {
-        if random.chance(self.guided_share) { Opening::guided(engine, random) } else { Opening::random(random) }
+    pub(super) fn opening<G: Learnable>(&self, engine: &mut Engine, random: &mut Random) -> Opening<G> {
+        let game = self.shape.game;
+        if random.chance(self.guided_share) {
+            Opening::guided(game, engine, random)
+        } else {
+            Opening::random(game, random)
+        }
     }
 
     /// The positions of a game are so alike that a network can learn games by heart. The fewer there are, the harder
@@ -82,6 +100,6 @@ impl Recipe {
 
     /// How many samples the trainer sees, when it has `samples` different ones.
     pub(super) fn training_samples(&self, samples: usize) -> usize {
-        (self.positions as usize * self.samples_per_position).min(samples * MOST_PASSES)
+        (self.positions as usize).saturating_mul(self.samples_per_position).min(samples * MOST_PASSES)
     }
 }

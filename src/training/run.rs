@@ -1,11 +1,12 @@
 //! A run folder: the games and network of each generation, and the record of them all.
 
 use super::generation::Generation;
+use super::inventory::Inventory;
 use super::plot;
 use crate::files::{self, FileError, InFile};
 use crate::nnue::Network;
 use serde::{Deserialize, Serialize};
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 const MAGIC: &str = "scacchia-run";
@@ -36,19 +37,19 @@ impl Run {
     /// Starts a run from `first`, in a folder that holds nothing else.
     pub(super) fn create(folder: &Path, first: &Network) -> Result<Self, FileError> {
         fs::create_dir_all(folder).in_file(folder)?;
-        let is_ours = |name: &str| {
-            [LOCK, RECORD, "0000.nnue", "best.nnue", "progress.svg"].contains(&name.trim_end_matches(".part"))
+        // A start that was cut short leaves no more than the lock, and a first network that is this one or untrained.
+        let is_worthless = |entry: fs::DirEntry| match entry.file_name().to_str() {
+            Some(LOCK) => true,
+            Some("0000.nnue") => {
+                Network::load(&entry.path()).is_ok_and(|old| old.experience == 0 || old.to_bytes() == first.to_bytes())
+            }
+            name => name.is_some_and(|name| name.starts_with(".0000.nnue.") || name.starts_with(".record.json.")),
         };
-        let names: Vec<String> = folder
-            .read_dir()
-            .in_file(folder)?
-            .flatten()
-            .map(|entry| entry.file_name().to_string_lossy().into())
-            .collect();
-        // Our own names beside a lock are a start that was cut short.
-        let is_false_start = names.iter().any(|name| name == LOCK) && names.iter().all(|name| is_ours(name));
-        if !(names.is_empty() || is_false_start) {
-            return Err(FileError::new(folder, "the folder is not empty, and holds no run"));
+        if !folder.read_dir().in_file(folder)?.all(|entry| entry.is_ok_and(is_worthless)) {
+            let cause = format!(
+                "the folder is not empty, and holds no run: it has no {RECORD}. To go on from a network in it, give that as --from with a new --dir"
+            );
+            return Err(FileError::new(folder, cause));
         }
         let record = Record { magic: MAGIC.into(), version: VERSION, core_hours: 0.0, generations: Vec::new() };
         let run = Self { folder: folder.into(), record, _lock: lock(folder)? };
@@ -78,6 +79,54 @@ impl Run {
         self.folder.join(format!("{generation:04}.games"))
     }
 
+    /// Every games file with its generation, oldest first. Outside games lie in files named `NNNN-....games`.
+    pub(super) fn games_files(&self) -> Result<Vec<(usize, PathBuf)>, FileError> {
+        let mut found = Vec::new();
+        for entry in self.folder.read_dir().in_file(&self.folder)? {
+            let path = entry.in_file(&self.folder)?.path();
+            let stem = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".games"));
+            found.extend(
+                stem.and_then(|stem| stem.split('-').next()?.parse().ok()).map(|generation| (generation, path.clone())),
+            );
+        }
+        found.retain(|&(generation, _)| (1..=self.generation()).contains(&generation));
+        found.sort();
+        Ok(found)
+    }
+
+    /// Reads every games file, and returns what is wrong with any. Old ones may have been deleted to save space.
+    pub(super) fn audit(&self) -> Result<Vec<FileError>, FileError> {
+        let (mut problems, mut experience) =
+            (Vec::new(), Network::load(&self.network_path(0)).ok().map(|first| first.experience));
+        let files = self.games_files()?;
+        for generation in 1..=self.generation() {
+            let (known_problems, mut found) = (problems.len(), None);
+            for (_, path) in files.iter().filter(|file| file.0 == generation) {
+                match Inventory::of(path) {
+                    Ok(inventory) => {
+                        found = Some((path, found.map_or(0, |(_, positions)| positions) + inventory.positions()));
+                        problems.extend(inventory.damage.map(|damage| FileError::new(path, damage)));
+                    }
+                    Err(problem) => problems.push(problem),
+                }
+            }
+            let Some(finished) = self.record.generations.get(generation - 1) else { break };
+            let played =
+                experience.replace(finished.experience).map_or(0, |before| finished.experience.saturating_sub(before));
+            if let Some((path, left)) = found.filter(|&(_, left)| left < played && problems.len() == known_problems) {
+                problems.push(FileError::new(
+                    path,
+                    format!("it was cut short: {left} of the generation's {played} positions are left"),
+                ));
+            }
+        }
+        Ok(problems)
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     pub(super) fn network_path(&self, generation: usize) -> PathBuf {
         self.folder.join(format!("{generation:04}.nnue"))
     }
@@ -89,6 +138,19 @@ impl Run {
     pub(super) fn best_network(&self) -> Result<Network, FileError> {
         let best = self.record.generations.iter().rposition(|generation| generation.promoted);
         Network::load(&self.network_path(best.map_or(0, |index| index + 1)))
+    }
+
+    /// Moves `best.nnue` aside if it is none of the run's networks, as after `fit-wdl`, and returns where to.
+    pub(super) fn spare_foreign_best(&self) -> Result<Option<PathBuf>, FileError> {
+        let path = self.best_copy_path();
+        let Ok(best) = Network::load(&path).map(|network| network.to_bytes()) else { return Ok(None) };
+        let is_copy_of =
+            |generation| Network::load(&self.network_path(generation)).is_ok_and(|own| own.to_bytes() == best);
+        if (0..self.generation()).rev().any(is_copy_of) {
+            return Ok(None);
+        }
+        let aside = self.folder.join(format!("kept-{:08x}.nnue", crc32fast::hash(&best[..best.len() - 4])));
+        fs::rename(&path, &aside).in_file(&path).map(|()| Some(aside))
     }
 
     /// Writes the record, which is what makes a generation count, and then what follows from it.
@@ -103,13 +165,5 @@ impl Run {
 fn lock(folder: &Path) -> Result<File, FileError> {
     let path = folder.join(LOCK);
     let file = File::create(&path).in_file(&path)?;
-    // A learner that was just killed takes a moment to let go.
-    for _ in 0..20 {
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) => std::thread::sleep(std::time::Duration::from_millis(100)),
-            // A file system without locks is no reason not to learn.
-            Ok(()) | Err(TryLockError::Error(_)) => return Ok(file),
-        }
-    }
-    Err(FileError::new(folder, "another `learn` is using this folder"))
+    if files::lock(&file) { Ok(file) } else { Err(FileError::new(folder, "another `learn` is using this folder")) }
 }

@@ -1,10 +1,13 @@
 //! Games of the engine against itself.
 
-use super::games_file::{Outcome, PlayedGame};
+use super::learnable::Learnable;
 use super::openings::Opening;
+use super::played_game::{Outcome, PlayedGame};
 use super::player;
-use crate::chess::{Color, Move};
+use super::recipe::Recipe;
+use crate::chess::Color;
 use crate::engine::Engine;
+use crate::family::with_game;
 use crate::random::Random;
 use crate::runtime::score::Score;
 use std::ops::Range;
@@ -41,7 +44,7 @@ impl Extent {
     }
 
     /// The outcome of a game that need go no further than `moves`.
-    fn adjudicate(self, moves: &[(Move, i16)]) -> Option<Outcome> {
+    fn adjudicate(self, moves: &[(u16, i16)]) -> Option<Outcome> {
         let all_last = |plies: usize, holds: &dyn Fn(Score) -> bool| {
             moves.len() >= plies && moves[moves.len() - plies..].iter().all(|&(_, score)| holds(score.into()))
         };
@@ -60,19 +63,51 @@ impl Extent {
     }
 }
 
+/// A game to learn from, which follows from the network, the recipe and the seed alone.
+pub(super) fn training_game(engine: &mut Engine, recipe: &Recipe, seed: u64) -> PlayedGame {
+    fn play_as<G: Learnable>(_: &G, engine: &mut Engine, recipe: &Recipe, mut random: Random) -> PlayedGame {
+        engine.new_game();
+        let opening = recipe.opening::<G>(engine, &mut random);
+        play(std::slice::from_mut(engine), opening, Extent::random(recipe.brief_share, &mut random), recipe.nodes)
+    }
+    with_game!(&recipe.shape.game.start(), |start| play_as(start, engine, recipe, Random::new(seed)))
+}
+
+/// Two games from one opening. The first engine has White in the first.
+pub(super) fn pair(engines: &mut [Engine; 2], recipe: &Recipe, nodes: u64, random: &mut Random) -> [PlayedGame; 2] {
+    fn play_as<G: Learnable>(
+        _: &G,
+        engines: &mut [Engine; 2],
+        recipe: &Recipe,
+        nodes: u64,
+        random: &mut Random,
+    ) -> [PlayedGame; 2] {
+        let opening = recipe.opening::<G>(&mut engines[1], random);
+        [(); 2].map(|()| {
+            engines.iter_mut().for_each(Engine::new_game);
+            let game = play(engines, opening.clone(), Extent::Adjudicated, nodes);
+            engines.swap(0, 1);
+            game
+        })
+    }
+    with_game!(&recipe.shape.game.start(), |start| play_as(start, engines, recipe, nodes, random))
+}
+
 /// Plays a game. One engine plays both sides, or the first of two is White.
-pub(super) fn play(engines: &mut [Engine], opening: Opening, extent: Extent, nodes: u64) -> PlayedGame {
+pub(super) fn play<G: Learnable>(
+    engines: &mut [Engine],
+    opening: Opening<G>,
+    extent: Extent,
+    nodes: u64,
+) -> PlayedGame {
     let Opening { start, moves: opening, mut game } = opening;
-    engines.iter_mut().for_each(Engine::new_game);
     let mut moves = Vec::new();
     let outcome = loop {
-        let by_rule = game.ending().map(|ending| ending.winner.map_or(Outcome::Drawn, Outcome::Won));
-        if let Some(outcome) = by_rule.or_else(|| extent.adjudicate(&moves)) {
+        if let Some(outcome) = game.ending().map(Outcome::of).or_else(|| extent.adjudicate(&moves)) {
             break outcome;
         }
-        let (mv, score) =
-            player::choose(&mut engines[game.position().side().index() % engines.len()], &game, nodes, None);
-        moves.push((mv, score));
+        let (mv, score) = player::choose(&mut engines[game.side().index() % engines.len()], &game, nodes, None);
+        moves.push((game.pack(mv), score));
         game.push(mv);
     };
     PlayedGame { start, opening, moves, outcome }
@@ -85,7 +120,7 @@ mod tests {
     #[test]
     fn each_extent_ends_where_it_should() {
         let outcomes = |score: i16, plies: usize| {
-            let moves = vec![(Move::from_bits(1).unwrap(), score); plies];
+            let moves = vec![(1, score); plies];
             [Extent::Brief(40), Extent::Adjudicated, Extent::Whole].map(|extent| extent.adjudicate(&moves))
         };
         let (unfinished, drawn) = (Some(Outcome::Unfinished), Some(Outcome::Drawn));

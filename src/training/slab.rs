@@ -5,10 +5,12 @@
 //! and backward scaled gradients. Only the optimiser has floating-point weights.
 
 use super::batch::Batch;
+use super::model::Shape;
 use super::optimiser::{Row, StepSize, WEIGHT_LIMIT, Weights};
+use super::samples::Sample;
 use crate::cpu::{ACTIVATION_CEILING, Block, Cpu, LANES, featured};
 use crate::memory::LargeSlice;
-use crate::nnue::{FEATURES, KingBuckets, Network, OUTPUT_BUCKETS, OUTPUT_UNIT, TraitSet};
+use crate::nnue::{KingBuckets, Network, OUTPUT_BUCKETS, OUTPUT_UNIT, TraitSet};
 use crate::random::Random;
 use bytemuck::Zeroable;
 use std::slice;
@@ -72,22 +74,29 @@ impl Rounded {
 
 impl Slab {
     /// New neurons. They have no output yet, so adding them changes nothing that a network knows.
-    pub(super) fn random(king_buckets: &KingBuckets, random: &mut Random) -> Self {
-        let rows: Vec<Row> = (0..FEATURES).map(|_| Row([(); LANES].map(|()| 0.08 * random.signed_unit()))).collect();
-        Self::new(&rows.repeat(king_buckets.count()), Row([0.15; LANES]), [Row::ZERO; OUTPUT_BUCKETS * 2])
+    pub(super) fn random(shape: &Shape, random: &mut Random) -> Self {
+        let features = Network::features(shape.game);
+        let rows: Vec<Row> = (0..features).map(|_| Row([(); LANES].map(|()| 0.08 * random.signed_unit()))).collect();
+        Self::new(
+            features,
+            &rows.repeat(shape.king_buckets.count()),
+            Row([0.15; LANES]),
+            [Row::ZERO; OUTPUT_BUCKETS * 2],
+        )
     }
 
     /// One block of a network, laid out for `king_buckets`.
     pub(super) fn of(network: &Network, block: usize, king_buckets: &KingBuckets) -> Self {
         let row =
             |blocks: &[Block], index: usize, unit: f32| Row::of(&blocks[index * network.blocks + block], 1.0 / unit);
+        let features = Network::features(network.game);
         let inputs = (0..king_buckets.count()).flat_map(|bucket| {
             let square = king_buckets.0.iter().position(|&other| usize::from(other) == bucket).unwrap_or(0);
-            let first = usize::from(network.king_buckets.0[square]) * FEATURES;
-            (first..first + FEATURES).map(|index| row(&network.input_weights, index, INPUT_UNIT))
+            let first = usize::from(network.king_buckets.0[square]) * features;
+            (first..first + features).map(|index| row(&network.input_weights, index, INPUT_UNIT))
         });
         let outputs = std::array::from_fn(|index| row(&network.output_weights, index, OUTPUT_UNIT as f32));
-        Self::new(&inputs.collect::<Vec<_>>(), row(&network.input_biases, 0, INPUT_UNIT), outputs)
+        Self::new(features, &inputs.collect::<Vec<_>>(), row(&network.input_biases, 0, INPUT_UNIT), outputs)
     }
 
     /// Lets the neurons see the traits of `trait_set`, with these weights as far as they go.
@@ -100,13 +109,13 @@ impl Slab {
         self.traits = rows.into_iter().map(Weights::new).collect();
     }
 
-    fn new(inputs: &[Row], bias: Row, outputs: ByOutput<Row>) -> Self {
-        let buckets = inputs.len() / FEATURES;
+    fn new(features: usize, inputs: &[Row], bias: Row, outputs: ByOutput<Row>) -> Self {
+        let buckets = inputs.len() / features;
         let mean = |feature: usize, lane: usize| {
-            inputs[feature..].iter().step_by(FEATURES).map(|row| row.0[lane]).sum::<f32>() / buckets as f32
+            inputs[feature..].iter().step_by(features).map(|row| row.0[lane]).sum::<f32>() / buckets as f32
         };
         let shared: Vec<Row> =
-            (0..FEATURES).map(|feature| Row(std::array::from_fn(|lane| mean(feature, lane)))).collect();
+            (0..features).map(|feature| Row(std::array::from_fn(|lane| mean(feature, lane)))).collect();
         let differences = inputs
             .iter()
             .zip(shared.iter().cycle())
@@ -143,7 +152,7 @@ impl Slab {
         self.outputs.each_ref().map(|weights| rounded(&weights.values, OUTPUT_UNIT as f32))
     }
 
-    pub(super) fn forward(&mut self, cpu: impl Cpu, batch: &Batch) {
+    pub(super) fn forward(&mut self, cpu: impl Cpu, batch: &Batch<impl Sample>) {
         let halves = &batch.halves;
         self.accumulator.resize(halves.len(), Block::zeroed());
         self.partial_outputs.resize(halves.len(), 0);
@@ -172,7 +181,7 @@ impl Slab {
     pub(super) fn backward(
         &mut self,
         cpu: impl Cpu,
-        batch: &Batch,
+        batch: &Batch<impl Sample>,
         slopes: &[f32],
         steepness: f32,
         step_size: StepSize,
@@ -211,10 +220,10 @@ impl Slab {
 
     #[inline(always)]
     fn descend_inputs(&mut self, units: &Row, step_size: StepSize) {
-        let (inputs, gradients) = self.inputs.split();
+        let ((inputs, gradients), features) = (self.inputs.split(), self.shared.len());
         for (feature, shared) in self.shared.iter_mut().enumerate() {
             let mut total = Row::ZERO;
-            for index in (feature..inputs.len()).step_by(FEATURES) {
+            for index in (feature..inputs.len()).step_by(features) {
                 let gradient = take(&mut gradients[index], units);
                 total.add(&gradient);
                 if let Some(special) = self.special.get_mut(index) {
@@ -222,7 +231,7 @@ impl Slab {
                 }
             }
             shared.descend(&total, step_size);
-            for index in (feature..inputs.len()).step_by(FEATURES) {
+            for index in (feature..inputs.len()).step_by(features) {
                 let mut whole = shared.values;
                 if let Some(special) = self.special.get(index) {
                     whole.add(&special.values);

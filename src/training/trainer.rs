@@ -1,9 +1,11 @@
 //! The training of one generation's network.
 
+use super::feed::Feed;
 use super::model::Model;
 use super::optimiser::StepSize;
 use super::recipe::Recipe;
 use super::samples::Sample;
+use crate::files::FileError;
 use crate::random::Random;
 use crate::terminal::progress_bar;
 
@@ -12,46 +14,44 @@ const WARM_UP_STEPS: f32 = 40.0;
 /// For this last part of the steps the output weights are fixed, so that the others can make up for their rounding.
 const SETTLING_SHARE: f32 = 0.1;
 
-/// Trains on `samples`, and returns the loss at the end. Returns none if it was interrupted.
+/// Trains on a feed, and returns the loss at the end. Returns none if it was interrupted.
 pub(super) fn train(
     model: &mut Model,
-    samples: &mut [Sample],
+    feed: &mut Feed<impl Sample>,
     recipe: &Recipe,
     random: &mut Random,
     is_interrupted: &(dyn Fn() -> bool + Sync),
-) -> Option<f32> {
-    let batch_size = recipe.batch_size.min(samples.len()).max(1);
-    let steps = recipe.training_samples(samples.len()) / batch_size;
-    let weight_decay = Recipe::weight_decay(samples.len());
+) -> Result<Option<f32>, FileError> {
+    let batch_size = recipe.batch_size.min(feed.samples).max(1);
+    let steps = recipe.training_samples(feed.samples) / batch_size;
+    let weight_decay = Recipe::weight_decay(feed.samples);
     let settling_step = (steps as f32 * (1.0 - SETTLING_SHARE)) as usize;
     let bar = progress_bar("training", (steps * batch_size) as u64);
     let mut final_loss = 0.0;
     for step in 0..steps {
         if is_interrupted() {
-            return None;
-        }
-        let first = step % (samples.len() / batch_size) * batch_size;
-        if first == 0 {
-            random.shuffle(samples);
+            return Ok(None);
         }
         let rate = recipe.rate * ((step + 1) as f32 / WARM_UP_STEPS).min(1.0) * (1.0 - step as f32 / steps as f32);
         let step_size = StepSize::new(rate, weight_decay, step + 1, step < settling_step);
-        let loss = model.learn(&samples[first..first + batch_size], step_size);
+        let loss = model.learn(feed.batch(batch_size, random)?, step_size);
         if step >= settling_step {
             final_loss += loss / (steps - settling_step) as f32;
         }
         bar.inc(batch_size as u64);
     }
     bar.finish_and_clear();
-    Some(final_loss)
+    Ok(Some(final_loss))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::model::material_network;
+    use super::super::chess_sample::ChessSample;
+    use super::super::model::first_network;
     use super::*;
     use crate::chess::tests::sample_positions;
     use crate::chess::{Color, Position};
+    use crate::family::Kind;
     use crate::nnue::Evaluator;
     use std::sync::Arc;
 
@@ -63,14 +63,15 @@ mod tests {
             .into_iter()
             .filter(|position| position.king(Color::White).rank() != 7 - position.king(Color::Black).rank())
             .collect();
-        let mut samples: Vec<Sample> = positions
+        let samples: Vec<ChessSample> = positions
             .iter()
-            .map(|position| Sample::new(position, f32::from(white_wins(position))))
+            .map(|position| ChessSample::new(position, f32::from(white_wins(position))))
             .collect::<Vec<_>>()
             .repeat(16);
-        let (recipe, mut random) = (Recipe { batch_size: 64, rate: 0.01, ..Recipe::at(0) }, Random::new(1));
-        let mut model = Model::new(&material_network(&mut random), recipe.shape, &mut random);
-        assert!(train(&mut model, &mut samples, &recipe, &mut random, &|| false).unwrap() < 0.02);
+        let (recipe, mut random) =
+            (Recipe { batch_size: 64, rate: 0.01, ..Recipe::at(Kind::Chess, 0) }, Random::new(1));
+        let mut model = Model::new(&first_network(Kind::Chess, &mut random), recipe.shape, &mut random);
+        assert!(train(&mut model, &mut Feed::of(samples), &recipe, &mut random, &|| false).unwrap().unwrap() < 0.02);
         let mut evaluator = Evaluator::new(Arc::new(model.to_network()));
         let agrees = |position: &&Position| {
             (evaluator.evaluate_afresh(position) * position.side().pick(1, -1) > 0) == white_wins(position)

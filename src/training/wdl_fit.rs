@@ -1,10 +1,12 @@
 //! Fitting a network's win, draw and loss model to its own games.
 
-use super::games_file::PlayedGame;
 use super::openings::Opening;
+use super::played_game::PlayedGame;
 use super::player;
 use super::selfplay::{self, Extent};
-use crate::chess::Color;
+use crate::chess::{Color, Game};
+use crate::engine::Engine;
+use crate::family::Kind;
 use crate::nnue::{self, Network, WdlModel};
 use crate::random::Random;
 use crate::terminal::progress_bar;
@@ -26,7 +28,8 @@ pub(crate) fn fit_wdl(network: &Arc<Network>, games: u64, nodes: u64) -> WdlMode
     let bar = progress_bar("playing", games);
     let play = |engine: &mut [_; 1], seed| {
         bar.inc(1);
-        let opening = Opening::guided(&mut engine[0], &mut Random::new(seed));
+        Engine::new_game(&mut engine[0]);
+        let opening = Opening::<Game>::guided(Kind::Chess, &mut engine[0], &mut Random::new(seed));
         observe(&selfplay::play(engine, opening, Extent::Adjudicated, nodes))
     };
     let observations: Vec<Observation> =
@@ -37,8 +40,8 @@ pub(crate) fn fit_wdl(network: &Arc<Network>, games: u64, nodes: u64) -> WdlMode
 
 fn observe(game: &PlayedGame) -> Vec<Observation> {
     let mut observations = Vec::new();
-    let replayed = game.replay(|position, index| {
-        let (score, material) = (game.moves[index].1.into(), nnue::material(position));
+    let replayed = game.replay(Kind::Chess, |so_far: &Game, _, index| {
+        let (score, material) = (game.moves[index].1.into(), nnue::material(so_far.position()));
         observations.extend(game.outcome.points(Color::White).map(|result| Observation { score, material, result }));
     });
     observations.retain(|observation| replayed.is_ok() && observation.score.abs() <= LARGEST_SCORE);

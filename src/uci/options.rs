@@ -69,7 +69,7 @@ static OPTIONS: [(&str, Scope, Control); 25] = [
     ("UCI_LimitStrength", Scope::All, Check(false, |s, on| s.set_strength(on, s.settings.elo))),
     ("UCI_Elo", Scope::All, Spin(ELO, ELO_RANGE, |s, elo| s.set_strength(s.settings.limits_strength, elo))),
     ("UCI_AnalyseMode", Scope::All, Check(false, |s, on| s.settings.is_analysing = on)),
-    ("EvalFile", Scope::Chess, Control::Path(Session::load_network)),
+    ("EvalFile", Scope::All, Control::Path(Session::load_network)),
     ("SyzygyPath", Scope::Chess, Control::Path(Session::load_tablebases)),
     ("SyzygyProbeLimit", Scope::Chess, Spin(7, 0..=7, |s, men| s.engine.set_probe_limit(men as usize))),
     ("Syzygy50MoveRule", Scope::Chess, Check(true, |s, on| s.engine.set_tablebase_fifty_move_rule(on))),
@@ -197,8 +197,7 @@ impl Session {
 
     fn choose_game(&mut self, kind: Kind) {
         if kind.name() != self.kind.name() {
-            (self.kind, self.game) = (kind, Some(kind.start()));
-            self.engine.new_game();
+            self.switch_to(kind);
         }
         // XBoard's adapter learns the board from this line.
         if let Kind::Variant(variant) = kind {
@@ -214,6 +213,17 @@ impl Session {
         let idle: Vec<&str> = changed.filter(|option| !option.1.covers(kind)).map(|option| option.0).collect();
         if !idle.is_empty() {
             note(format!("these options do not apply to {}: {}", kind.name(), idle.join(", ")));
+        }
+    }
+
+    pub(super) fn switch_to(&mut self, kind: Kind) {
+        (self.kind, self.game) = (kind, Some(kind.start()));
+        self.engine.new_game();
+        // Some clients name the network before the game.
+        if let Some(Err(refusal)) =
+            self.settings.eval_file.as_deref().map(|path| self.engine.load_network_for(kind, Some(path)))
+        {
+            note(format!("EvalFile: {refusal}"));
         }
     }
 
@@ -249,7 +259,8 @@ impl Session {
     }
 
     fn load_network(&mut self, path: Option<&str>) -> Outcome {
-        Ok(self.engine.load_network(path.map(Path::new))?)
+        self.settings.eval_file = path.map(Into::into);
+        Ok(self.engine.load_network_for(self.kind, path.map(Path::new))?)
     }
 
     fn load_book(&mut self, path: Option<&str>) -> Outcome {

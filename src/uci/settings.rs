@@ -14,6 +14,7 @@ pub(super) const ELO: i32 = 1500;
 pub(super) struct Settings {
     pub(super) move_overhead: Duration,
     pub(super) hash_file: Option<PathBuf>,
+    pub(super) eval_file: Option<PathBuf>,
     pub(super) ponders: bool,
     pub(super) multi_pv: usize,
     pub(super) spelling: Spelling,
@@ -35,6 +36,7 @@ impl Default for Settings {
         Self {
             move_overhead: Duration::from_millis(MOVE_OVERHEAD_MS as u64),
             hash_file: None,
+            eval_file: None,
             ponders: false,
             multi_pv: 1,
             spelling: Spelling::USUAL,

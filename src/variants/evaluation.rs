@@ -3,6 +3,7 @@
 use super::placement::{Placement, Worth};
 use crate::chess::Color;
 use crate::family::{Approach, Board, Cell, KING, Layout, Mode, PAWN, Piece, Post};
+use crate::nnue::FamilyEvaluator;
 use crate::runtime::score::Score;
 
 const TEMPO: Score = 12;
@@ -37,14 +38,20 @@ struct Camp {
 
 impl Board {
     /// The mover's score.
-    pub(crate) fn evaluate(&self, placement: &Placement) -> Score {
+    pub(crate) fn evaluate(&self, placement: &Placement, network: Option<&mut FamilyEvaluator>) -> Score {
+        (self.hand_made_score(placement) + network.map_or(0, |network| network.correction(self)))
+            .clamp(-LARGEST_EVAL, LARGEST_EVAL)
+    }
+
+    /// Every stored network of these games is a correction to this very score, so it must not change.
+    fn hand_made_score(&self, placement: &Placement) -> Score {
         let (us, them) = (self.side, !self.side);
         let camps = Color::BOTH.map(|side| self.camp(side));
         let Worth(early, late) = self.assess(us, &camps, placement) - self.assess(them, &camps, placement);
         let (full, force) = (self.variant.full_force, (self.forces[0] + self.forces[1]).min(self.variant.full_force));
         let score = (early * force + late * (full - force)) / full + self.hunt(us) - self.hunt(them);
         let can_win = self.can_win(if score > 0 { us } else { them });
-        (if can_win { score + TEMPO } else { score / 8 }).clamp(-LARGEST_EVAL, LARGEST_EVAL)
+        if can_win { score + TEMPO } else { score / 8 }
     }
 
     fn camp(&self, side: Color) -> Camp {

@@ -4,10 +4,12 @@ use super::ordering::{self, History, PieceTo, TtMove};
 use super::placement::Placement;
 use crate::chess::Ending;
 use crate::family::{Board, Game, Move, Turn, Variant};
+use crate::nnue::{FamilyEvaluator, Network};
 use crate::runtime::score::{self, Bound, DRAW, INFINITY, MAX_PLY, Score};
 use crate::runtime::{
     Entry, IterativeDeepening, Manner, PLY, PvTable, Report, SearchThread, Stopped, clock_key, times_logarithms,
 };
+use std::sync::Arc;
 
 type Searched = Result<Score, Stopped>;
 
@@ -18,6 +20,7 @@ const FORFEIT: Score = 25_000;
 pub(crate) struct ThreadData {
     variant: &'static Variant,
     placement: Placement,
+    evaluator: Option<FamilyEvaluator>,
     history: History,
     /// By ply, after two blanks.
     stack: Vec<Frame>,
@@ -27,7 +30,7 @@ pub(crate) struct ThreadData {
 impl ThreadData {
     fn new(variant: &'static Variant) -> Self {
         let (placement, stack) = (Placement::new(variant), vec![Frame::default(); MAX_PLY + 3]);
-        Self { variant, placement, history: History::new(), stack, pv: PvTable::new() }
+        Self { variant, placement, evaluator: None, history: History::new(), stack, pv: PvTable::new() }
     }
 
     pub(crate) fn clear(&mut self) {
@@ -38,15 +41,32 @@ impl ThreadData {
 /// One thread's whole search. Its data is replaced if that is another game's.
 pub(crate) fn search(
     game: &Game,
+    network: Option<&Arc<Network>>,
     manner: Manner,
     data: &mut Option<ThreadData>,
     thread: SearchThread<Move>,
 ) -> Report<Move> {
     data.take_if(|data| !std::ptr::eq(data.variant, game.variant()));
-    let ThreadData { placement, history, stack, pv, .. } = data.get_or_insert_with(|| ThreadData::new(game.variant()));
+    let ThreadData { placement, evaluator, history, stack, pv, .. } =
+        data.get_or_insert_with(|| ThreadData::new(game.variant()));
+    if evaluator.as_ref().map(|evaluator| Arc::as_ptr(&evaluator.network)) != network.map(Arc::as_ptr) {
+        *evaluator = network.cloned().map(FamilyEvaluator::new);
+    }
     let turns = game.turns.clone();
-    Searcher { game, manner, salt: manner.salt(), thread, placement, history, stack, pv, turns, first_repeatable: 0 }
-        .iterative_deepening()
+    Searcher {
+        game,
+        manner,
+        salt: manner.salt(),
+        thread,
+        placement,
+        evaluator,
+        history,
+        stack,
+        pv,
+        turns,
+        first_repeatable: 0,
+    }
+    .iterative_deepening()
 }
 
 pub(crate) fn score_without_moves(board: &Board, ply: usize) -> Score {
@@ -93,6 +113,7 @@ struct Searcher<'a> {
     salt: u64,
     thread: SearchThread<'a, Move>,
     placement: &'a Placement,
+    evaluator: &'a mut Option<FamilyEvaluator>,
     history: &'a mut History,
     stack: &'a mut [Frame],
     pv: &'a mut PvTable<Move>,
@@ -154,12 +175,12 @@ impl Searcher<'_> {
         Ok(score)
     }
 
-    fn evaluate(&self, board: &Board) -> Score {
+    fn evaluate(&mut self, board: &Board) -> Score {
         let error = self.manner.noise.map_or(0, |noise| noise.error([0, 1, 2].map(|part| board.key() ^ part)));
-        board.evaluate(self.placement) + error
+        board.evaluate(self.placement, self.evaluator.as_mut()) + error
     }
 
-    fn score_by_rule(&self, board: &Board, ply: usize) -> Option<Score> {
+    fn score_by_rule(&mut self, board: &Board, ply: usize) -> Option<Score> {
         if board.draw_by_rule().is_some() || ply >= self.manner.max_ply {
             let score = if board.draw_by_rule().is_some() { DRAW } else { self.evaluate(board) };
             return Some(if board.has_moves() { score } else { score_without_moves(board, ply) });

@@ -33,7 +33,7 @@ impl Opponent {
     pub(super) fn new(arguments: &Arguments, kind: Kind, elo: Option<i32>) -> Result<Self, Box<dyn Error>> {
         let mut engine = Engine::new();
         engine.set_elo(elo);
-        engine.load_network(arguments.net.as_deref())?;
+        engine.load_network_for(kind, arguments.net.as_deref())?;
         Ok(Self {
             engine,
             elo,

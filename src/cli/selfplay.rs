@@ -1,0 +1,96 @@
+//! `scacchia selfplay` and `scacchia games`.
+
+use super::Outcome;
+use crate::family::Kind;
+use crate::nnue::Network;
+use crate::random::Random;
+use crate::runtime::search_threads;
+use crate::terminal::{say, warn};
+use crate::training::{self, Census, Job, PgnTerms};
+use std::error::Error;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("limit").required(true).multiple(true))]
+pub(super) struct Arguments {
+    /// The games file: made if it is new, finished if the same job began it
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Decides every game. Give each job its own
+    #[arg(long, value_name = "S")]
+    seed: u64,
+    /// Stop when the file has this many games
+    #[arg(long, value_name = "N", group = "limit", value_parser = clap::value_parser!(u64).range(1..))]
+    games: Option<u64>,
+    /// Stop when the file has this many positions
+    #[arg(long, value_name = "N", group = "limit", value_parser = clap::value_parser!(u64).range(1..))]
+    positions: Option<u64>,
+    /// Stop after this long
+    #[arg(long, value_name = "H", group = "limit", value_parser = super::learn::hours)]
+    hours: Option<Duration>,
+    /// Play with this network [default: the built-in one]
+    #[arg(long, value_name = "NET")]
+    net: Option<PathBuf>,
+    /// The game to play [default: that of --net, or else chess]
+    #[arg(long, value_name = "GAME", value_parser = Kind::named)]
+    variant: Option<Kind>,
+    /// The soft node limit of a move [default: as `learn` would choose for the network]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    nodes: Option<u64>,
+    /// How many threads to use
+    #[arg(long, value_name = "N", default_value_t = super::all_threads(), value_parser = super::thread_count())]
+    threads: u16,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
+    let network = match (&arguments.net, arguments.variant) {
+        (Some(path), Some(game)) => Arc::new(Network::load_for(game, path)?),
+        (Some(path), None) => Arc::new(Network::load(path)?),
+        (None, None | Some(Kind::Chess)) => Network::embedded(),
+        (None, Some(game)) => Arc::new(training::first_network(game, &mut Random::new(0))),
+    };
+    let job = Job {
+        network,
+        seed: arguments.seed,
+        games: arguments.games.unwrap_or(u64::MAX),
+        positions: arguments.positions.unwrap_or(u64::MAX),
+        time: arguments.hours.unwrap_or(Duration::MAX),
+        nodes: arguments.nodes,
+    };
+    let (games, positions) = search_threads(arguments.threads.into())?.install(|| job.run(&arguments.out))?;
+    say(format!("{}: {games} games, {positions} positions", arguments.out.display()));
+    Ok(())
+}
+
+#[derive(clap::Args)]
+pub(super) struct CensusArguments {
+    /// Games files, PGN with Scacchia's scores (also .bz2 and .tar), or folders of them
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Take every player in that PGN for Scacchia, whatever its name
+    #[arg(long)]
+    any_players: bool,
+}
+
+pub(super) fn count(arguments: &CensusArguments) -> Outcome {
+    let terms = PgnTerms { model: Network::embedded().wdl, trusts_any_player: arguments.any_players };
+    let (mut census, mut files, mut has_failed) = (Census::default(), 0, false);
+    for path in training::files_in(&arguments.paths) {
+        let problem = path.map_or_else(Some, |path| {
+            let (tally, problem) = census.count(&path, terms);
+            if let Some(tally) = tally {
+                say(format!("{}: {tally}", path.display()));
+                files += 1;
+            }
+            problem
+        });
+        has_failed |= problem.inspect(|problem| warn(problem)).is_some();
+    }
+    if files > 1 {
+        say(format!("In all: {}", census.total));
+    }
+    Ok(ExitCode::from(u8::from(has_failed)))
+}

@@ -1,0 +1,93 @@
+//! Samples of the other games.
+
+use super::batch::Half;
+use super::model::Shape;
+use super::played_game::PlayedGame;
+use super::samples::{Label, Sample, targets};
+use crate::chess::Color;
+use crate::family::{Board, Cell, Game, Kind};
+use crate::nnue::{EVAL_SCALE, Inputs, Traits};
+use crate::variants::Placement;
+
+const MOST_MEN: usize = 64;
+
+/// A position and its target, packed into 64 bytes.
+#[derive(Clone, Copy)]
+pub(super) struct FamilySample {
+    occupied: [u64; 3],
+    /// Four bits for each occupied cell.
+    pieces: [u8; MOST_MEN / 2],
+    side: Color,
+    output_bucket: u8,
+    /// The mover's hand-made score and expected points.
+    base: i16,
+    target: f32,
+}
+
+impl FamilySample {
+    pub(super) fn new(board: &Board, placement: &Placement, white_points: f32) -> Self {
+        let (mut occupied, mut pieces) = ([0; 3], [0; MOST_MEN / 2]);
+        for (index, (cell, code)) in board.codes().into_iter().enumerate().filter(|&(_, code)| code != 0).enumerate() {
+            occupied[cell / 64] |= 1 << (cell % 64);
+            pieces[index / 2] |= (code % 16) << (index % 2 * 4);
+        }
+        Self {
+            occupied,
+            pieces,
+            side: board.side,
+            output_bucket: Inputs(board.variant).output_bucket(board.men_count()) as u8,
+            base: board.evaluate(placement, None) as i16,
+            target: board.side.pick(white_points, 1.0 - white_points),
+        }
+    }
+}
+
+impl Sample for FamilySample {
+    type Rows = [u16; MOST_MEN];
+
+    fn of_games(games: &[PlayedGame], kind: Kind, result_weight: f32) -> Result<Vec<Self>, String> {
+        let Kind::Variant(variant) = kind else { return Err("chess has samples of its own".into()) };
+        let (placement, mut samples) = (Placement::new(variant), Vec::new());
+        for game in games {
+            let targets = targets(game, result_weight);
+            game.replay(kind, |Game { board, .. }: &Game, mv, index| {
+                if board.is_quiet(mv) && !board.is_check() {
+                    samples.push(Self::new(board, &placement, targets[index]));
+                }
+            })?;
+        }
+        Ok(samples)
+    }
+
+    /// Every other sample is mirrored, since the two wings obey the same rules but for castling.
+    #[inline(always)]
+    fn unpack(&self, place: u32, shape: &Shape) -> ([Half<Self::Rows>; 2], Traits) {
+        let Kind::Variant(variant) = shape.game else { unreachable!("only another game has these samples") };
+        let half = |is_waiting| Half {
+            sample: place,
+            men: 0,
+            output_bucket: self.output_bucket,
+            is_waiting,
+            rows: [0; MOST_MEN],
+        };
+        let (mut halves, files) = ([false, true].map(half), variant.rules.shape.files);
+        for (word, mut cells) in (0..).zip(self.occupied) {
+            while cells != 0 {
+                let (cell, index) = (word * 64 + cells.trailing_zeros() as Cell, usize::from(halves[0].men));
+                let seen =
+                    if place.is_multiple_of(2) { cell } else { cell - cell % files + (files - 1 - cell % files) };
+                for (half, side) in halves.iter_mut().zip([self.side, !self.side]) {
+                    let piece = usize::from(self.pieces[index / 2] >> (index % 2 * 4) & 15);
+                    (half.rows[index], half.men) = (Inputs(variant).row(side, piece, seen) as u16, half.men + 1);
+                }
+                cells &= cells - 1;
+            }
+        }
+        (halves, Traits::new())
+    }
+
+    fn label(&self) -> Label {
+        let base = f32::from(self.base) / EVAL_SCALE as f32;
+        Label { target: self.target, importance: 1.0, output_bucket: self.output_bucket.into(), base }
+    }
+}
