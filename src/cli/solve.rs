@@ -3,10 +3,10 @@
 use super::Outcome;
 use super::target::Target;
 use crate::chess::epd::{self, Record};
-use crate::chess::{Game, Position};
-use crate::engine::Engine;
+use crate::engine::{Engine, Searchable};
+use crate::family::{Kind, Spelling, with_game};
 use crate::files::{self, FileError};
-use crate::runtime::Limits;
+use crate::runtime::{Limits, Search};
 use crate::terminal::progress_bar;
 use crate::terminal::say;
 use serde::Serialize;
@@ -34,6 +34,9 @@ pub(super) struct Arguments {
     /// How many threads search each position
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = super::thread_count())]
     threads: u16,
+    /// The game that the positions belong to
+    #[arg(long, value_name = "GAME", default_value = "chess", value_parser = Kind::named)]
+    variant: Kind,
     /// Evaluate with this network [default: the built-in one]
     #[arg(long, value_name = "NET")]
     net: Option<PathBuf>,
@@ -49,7 +52,7 @@ struct Attempt {
     fen: String,
     solved: bool,
     wanted: String,
-    /// In SAN.
+    /// In SAN, if the game has such a thing.
     played: Option<String>,
     score: String,
     mate: Option<i32>,
@@ -86,10 +89,14 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     let limits = Limits { nodes, depth, move_time: movetime.map(Duration::from_millis), ..Limits::default() };
     let (mut engine, mut summary, bar) =
         (Engine::new(), Summary::default(), progress_bar("solving", lines.len() as u64));
-    engine.load_network(arguments.net.as_deref())?;
+    engine.load_network_for(arguments.variant, arguments.net.as_deref())?;
     engine.set_threads(arguments.threads.into())?;
     for (number, line) in lines {
-        let remark = summary.add(number, attempt(&mut engine, number, &Record::parse(line), limits));
+        let record = Record::parse(line);
+        let game = arguments.variant.set_up(&record.fen, Spelling::USUAL).map_err(Into::into);
+        let attempt =
+            game.and_then(|(game, _)| with_game!(&game, |game| attempt(&mut engine, game, number, &record, limits)));
+        let remark = summary.add(number, attempt);
         remark.filter(|_| !arguments.json).inspect(|remark| bar.suspend(|| say(remark)));
         bar.inc(1);
     }
@@ -98,20 +105,25 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     Ok(if summary.bad_lines.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn attempt(engine: &mut Engine, line: usize, record: &Record, limits: Limits) -> Result<Attempt, Box<dyn Error>> {
-    let position: Position = record.fen.parse()?;
-    let target = Target::of(record, &position)?;
+fn attempt(
+    engine: &mut Engine,
+    game: &impl Searchable,
+    line: usize,
+    record: &Record,
+    limits: Limits,
+) -> Result<Attempt, Box<dyn Error>> {
+    let target = Target::of(record, game)?;
     engine.new_game();
     let limits = Limits { mate: target.mate.and_then(|moves| moves.try_into().ok()), ..limits };
-    let analysis = engine.search(&Game::new(position.clone()), limits);
+    let analysis = engine.analyse_any(game, Search::new(limits), &mut |_| {});
     let (mv, mate) = (analysis.best_move(), analysis.mate());
     Ok(Attempt {
         line,
         id: record.operand("id").map(String::from),
-        fen: position.to_string(),
+        fen: game.fen(),
         solved: target.is_met_by(mv, mate),
-        wanted: target.describe(&position),
-        played: mv.map(|mv| position.san(mv)),
+        wanted: target.describe(game),
+        played: mv.map(|mv| game.san(mv)),
         score: analysis.evaluation().to_string(),
         mate,
         points: target.points_for(mv),

@@ -1,30 +1,31 @@
 //! What a test position asks for.
 
 use crate::chess::epd::Record;
-use crate::chess::{Move, Position};
+use crate::family::Playable;
 use crate::text::quote;
 use std::error::Error;
 
-#[derive(Debug, Default, PartialEq, Eq)]
-pub(super) struct Target {
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Target<M> {
     /// If there are any, the move must be one of these.
-    best: Vec<Move>,
-    avoided: Vec<Move>,
+    best: Vec<M>,
+    avoided: Vec<M>,
     /// A mate in this many moves or fewer must be announced. If negative, the mover is the one who is mated.
     pub(super) mate: Option<i32>,
     /// The points for each move, as in the Strategic Test Suite.
-    points: Vec<(Move, u32)>,
+    points: Vec<(M, u32)>,
 }
 
-impl Target {
-    pub(super) fn of(record: &Record, position: &Position) -> Result<Self, Box<dyn Error>> {
-        let mut target = Self { points: points(record, position).unwrap_or_default(), ..Self::default() };
+impl<M: Copy + PartialEq> Target<M> {
+    pub(super) fn of(record: &Record, game: &impl Playable<Move = M>) -> Result<Self, Box<dyn Error>> {
+        let points = points(record, game).unwrap_or_default();
+        let mut target = Self { best: Vec::new(), avoided: Vec::new(), mate: None, points };
         for (opcode, operand) in &record.operations {
             match (opcode.as_str(), operand.strip_prefix('#')) {
                 ("bm", Some(length)) => target.mate = Some(mate_length(length)?),
                 ("dm", _) => target.mate = Some(mate_length(operand)?),
-                ("bm", None) => target.best.extend(moves(operand, position)?),
-                ("am", _) => target.avoided.extend(moves(operand, position)?),
+                ("bm", None) => target.best.extend(moves(operand, game)?),
+                ("am", _) => target.avoided.extend(moves(operand, game)?),
                 _ => {}
             }
         }
@@ -35,7 +36,7 @@ impl Target {
         Ok(target)
     }
 
-    pub(super) fn is_met_by(&self, mv: Option<Move>, mate: Option<i32>) -> bool {
+    pub(super) fn is_met_by(&self, mv: Option<M>, mate: Option<i32>) -> bool {
         let is_mate_met =
             |wanted: i32| mate.is_some_and(|found| found.signum() == wanted.signum() && found.abs() <= wanted.abs());
         mv.is_some_and(|mv| (self.best.is_empty() || self.best.contains(&mv)) && !self.avoided.contains(&mv))
@@ -46,13 +47,13 @@ impl Target {
         self.points.iter().map(|entry| entry.1).max()
     }
 
-    pub(super) fn points_for(&self, mv: Option<Move>) -> Option<u32> {
+    pub(super) fn points_for(&self, mv: Option<M>) -> Option<u32> {
         self.most_points().map(|_| self.points.iter().find(|entry| Some(entry.0) == mv).map_or(0, |entry| entry.1))
     }
 
-    pub(super) fn describe(&self, position: &Position) -> String {
-        let list = |prefix: &str, moves: &[Move]| {
-            let names: Vec<String> = moves.iter().map(|&mv| position.san(mv)).collect();
+    pub(super) fn describe(&self, game: &impl Playable<Move = M>) -> String {
+        let list = |prefix: &str, moves: &[M]| {
+            let names: Vec<String> = moves.iter().map(|&mv| game.san(mv)).collect();
             (!names.is_empty()).then(|| format!("{prefix}{}", names.join(" or ")))
         };
         let wishes =
@@ -71,15 +72,15 @@ fn mate_length(text: &str) -> Result<i32, String> {
 }
 
 /// Marks that stand apart from their move, as in `Qd1 +`, are skipped. An ambiguous move means all that it fits.
-fn moves(operand: &str, position: &Position) -> Result<Vec<Move>, Box<dyn Error>> {
+fn moves<G: Playable>(operand: &str, game: &G) -> Result<Vec<G::Move>, Box<dyn Error>> {
     let words = operand.split([' ', '\t', ',']).filter(|word| word.contains(char::is_alphanumeric) && *word != "e.p.");
-    Ok(words.map(|word| position.fitting_moves(word)).collect::<Result<Vec<_>, _>>()?.concat())
+    Ok(words.map(|word| game.fitting_moves(word)).collect::<Result<Vec<_>, _>>()?.concat())
 }
 
 /// From `c9` and `c8`, or from a `c0` such as `f5=10, Be5+=2`. Any other comment gives none.
-fn points(record: &Record, position: &Position) -> Option<Vec<(Move, u32)>> {
+fn points<G: Playable>(record: &Record, game: &G) -> Option<Vec<(G::Move, u32)>> {
     let read = |(mv, points): (&str, &str)| {
-        Some((position.parse_move(mv.trim()).ok()?, points.trim().parse::<u16>().ok()?.into()))
+        Some((game.parse_move(mv.trim()).ok()?, points.trim().parse::<u16>().ok()?.into()))
     };
     let listed = || {
         record
@@ -95,10 +96,11 @@ fn points(record: &Record, position: &Position) -> Option<Vec<(Move, u32)>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::chess::{Game, Move, Position};
 
-    fn target(operations: &str) -> Result<Target, String> {
+    fn target(operations: &str) -> Result<Target<Move>, String> {
         let record = Record::parse(&format!("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - {operations}"));
-        Target::of(&record, &Position::default()).map_err(|error| error.to_string())
+        Target::of(&record, &Game::default()).map_err(|error| error.to_string())
     }
 
     #[test]

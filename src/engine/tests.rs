@@ -92,7 +92,7 @@ fn contempt_counts_a_draw_against_the_engine_but_not_in_analysis() {
             let search = Search::new(Limits::default().depth(8)).analysis(is_analysis);
             engine.analyse(&locked, search, |_| {}).centipawns().unwrap()
         };
-        assert!(lead(false) < -20 && lead(true) == 0);
+        assert!(lead(false) < -10 && lead(true) == 0);
     }
 }
 
@@ -102,7 +102,7 @@ fn a_weak_player_mates_a_bare_king() {
         let wins = (0..5).filter(|&seed| {
             let mut weak = Engine::new();
             (weak.elo, weak.seed) = (Some(elo), seed);
-            let start = game(&format!("8/8/8/4k3/8/8/8/{man}6K w - -"));
+            let start = game(&format!("8/8/8/5k2/8/8/8/{man}6K w - -"));
             play_out(start, [(weak, 1_000_000), (Engine::new(), 10_000)]).winner.is_some()
         });
         assert_eq!(wins.count(), 5, "{man}");

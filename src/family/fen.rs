@@ -2,7 +2,7 @@
 
 use super::board::Board;
 use super::geometry::Variant;
-use super::piece::{KING, PAWN, Piece};
+use super::piece::{Cell, KING, PAWN, Piece};
 use super::rules::{Castling, Layout, Shape, Zone};
 use crate::chess::{Color, FenError, fen};
 use crate::text::quote;
@@ -21,7 +21,7 @@ impl Board {
         text: &str,
         first_rank: u8,
     ) -> Result<(Self, Vec<String>), FenError> {
-        let fields: Vec<&str> = text.split_whitespace().collect();
+        let fields = fen::fields(text);
         if !(1..=6).contains(&fields.len()) {
             return Err(FenError(format!("it needs one to six fields, not {}", fields.len())));
         }
@@ -81,8 +81,13 @@ impl Board {
     fn read_rights(&mut self, field: &str, notes: &mut Vec<String>) -> Result<(), FenError> {
         let mut dropped = String::new();
         for letter in field.chars().filter(|&letter| letter != '-') {
-            let Some(&(_, side, wing)) = RIGHTS.iter().find(|right| right.0 == letter) else {
-                return Err(FenError(format!("{letter:?} is not a castling right")));
+            // A right may be written as its rook's file.
+            let side = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
+            let last_file = char::from(b'a' + self.variant.rules.shape.files - 1);
+            let wing = match letter.to_ascii_lowercase() {
+                'q' | 'a' => 1,
+                file if file == 'k' || file == last_file => 0,
+                _ => return Err(FenError(format!("{letter:?} is not a castling right"))),
             };
             let (file, rank) = self.variant.place(self.kings[side], side);
             let is_possible = match self.variant.rules.castling {
@@ -110,22 +115,31 @@ impl Board {
         if field == "-" {
             return Ok(());
         }
-        let (variant, them) = (self.variant, !self.side);
-        let mut cells = 0..variant.rules.shape.files * variant.rules.shape.ranks;
-        let crossed = cells.find(|&cell| variant.cell_name(cell, first_rank).eq_ignore_ascii_case(field));
-        let crossed = crossed.ok_or_else(|| FenError(format!("{} is not an en passant square", quote(field))))?;
-        let (file, rank) = variant.place(crossed, them);
-        let reach = variant.rules.men[usize::from(PAWN)].gaits.iter().map(|gait| gait.reach).max().unwrap_or(1);
-        if variant.rules.has_en_passant
-            && (2..=reach).contains(&rank)
-            && (2..=rank).all(|rank| self.at(variant.cell((file, rank), them)).is_none())
-            && self.at(variant.ahead(crossed, them)) == Some(Piece::new(them, PAWN))
-        {
-            self.offer_en_passant(variant.ahead(crossed, them));
-        } else {
-            notes.push(format!("en passant square {} dropped: no pawn can be taken there", quote(field)));
+        let (variant, shape) = (self.variant, self.variant.rules.shape);
+        // Clients that count ten ranks from 0 in moves differ on how they count them here, and only one way can fit.
+        let first_ranks = [first_rank, if shape.ranks == 10 { 1 - first_rank } else { first_rank }];
+        let named = |first_rank| {
+            (0..shape.files * shape.ranks).find(|&cell| variant.cell_name(cell, first_rank).eq_ignore_ascii_case(field))
+        };
+        let cells: Vec<Cell> = first_ranks.into_iter().filter_map(named).collect();
+        match cells.iter().find_map(|&crossed| self.pawn_past(crossed)) {
+            Some(pawn) => self.offer_en_passant(pawn),
+            None if cells.is_empty() => return Err(FenError(format!("{} is not an en passant square", quote(field)))),
+            None => notes.push(format!("en passant square {} dropped: no pawn can be taken there", quote(field))),
         }
         Ok(())
+    }
+
+    /// The enemy pawn that can just have crossed a cell, as the last before it stopped.
+    fn pawn_past(&self, crossed: Cell) -> Option<Cell> {
+        let (variant, them) = (self.variant, !self.side);
+        let (file, rank) = variant.place(crossed, them);
+        let reach = variant.rules.men[usize::from(PAWN)].gaits.iter().map(|gait| gait.reach).max().unwrap_or(1);
+        let is_possible = variant.rules.has_en_passant
+            && (2..=reach).contains(&rank)
+            && (2..=rank).all(|rank| self.at(variant.cell((file, rank), them)).is_none())
+            && self.at(variant.ahead(crossed, them)) == Some(Piece::new(them, PAWN));
+        is_possible.then(|| variant.ahead(crossed, them))
     }
 }
 

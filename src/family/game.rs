@@ -60,10 +60,15 @@ impl Game {
         text
     }
 
-    /// The legal move with these coordinates, in any letter case.
+    /// The legal move with these coordinates, in any letter case. Castling may be written as king-takes-rook.
     pub(crate) fn find_move(&self, coordinates: &str, first_rank: u8) -> Option<Move> {
         let mut moves = self.board.candidates().into_iter();
-        let mv = moves.find(|&mv| self.coordinates(mv, first_rank).eq_ignore_ascii_case(coordinates))?;
+        let is_named = |mv: Move| self.coordinates(mv, first_rank).eq_ignore_ascii_case(coordinates);
+        let as_king_takes_rook = |mv: Move| match mv.special {
+            Special::Castle(wing) => is_named(Move { to: self.board.corner(self.side(), wing), ..mv }),
+            _ => false,
+        };
+        let mv = moves.find(|&mv| is_named(mv) || as_king_takes_rook(mv))?;
         self.board.after_if_legal(mv).map(|_| mv)
     }
 

@@ -32,7 +32,8 @@ fn chases_throughout(cycle: &[Turn], side: Color) -> bool {
     !quarry.is_empty()
 }
 
-/// Whether `mv` makes a new threat to the man on `cell`. In `after`, the same side is to move again.
+/// Whether `mv` lets an attacker win the man on `cell` that could not before: by a new attack, or by the loss of the
+/// man's protection. In `after`, the same side is to move again.
 fn is_chased(before: &Board, mv: Move, after: &Board, cell: Cell) -> bool {
     let (variant, side) = (before.variant, before.side);
     let Some(victim) = after.at(cell) else { return false };
@@ -41,18 +42,24 @@ fn is_chased(before: &Board, mv: Move, after: &Board, cell: Cell) -> bool {
     {
         return false;
     }
-    after.attackers(cell, side).filter(|(_, attacker)| ![KING, PAWN].contains(&attacker.kind())).any(
-        |(from, attacker)| {
-            let Some(taken) = after_capture(after, from, cell) else { return false };
-            let is_new = after_capture(before, if from == mv.to { mv.from } else { from }, cell).is_none();
-            let mut reply = after.clone();
-            reply.side = !side;
-            let is_exchange_offer = attacker.kind() == victim.kind() && after_capture(&reply, cell, from).is_some();
-            let is_protected =
-                taken.attackers(cell, !side).any(|(guard, _)| after_capture(&taken, guard, cell).is_some());
-            is_new && !is_exchange_offer && (!is_protected || standing(before, victim) > standing(before, attacker))
-        },
-    )
+    let mut attackers = after.attackers(cell, side).filter(|(_, attacker)| ![KING, PAWN].contains(&attacker.kind()));
+    attackers
+        .any(|(from, _)| wins(after, from, cell) && !wins(before, if from == mv.to { mv.from } else { from }, cell))
+}
+
+/// Whether the mover's man on `from` can take the man on `cell` with profit, and is not merely offering an exchange.
+fn wins(board: &Board, from: Cell, cell: Cell) -> bool {
+    let (Some(attacker), Some(victim), Some(taken)) =
+        (board.at(from), board.at(cell), after_capture(board, from, cell))
+    else {
+        return false;
+    };
+    let mut reply = board.clone();
+    reply.side = !board.side;
+    let is_exchange_offer = attacker.kind() == victim.kind() && after_capture(&reply, cell, from).is_some();
+    let is_protected =
+        taken.attackers(cell, !board.side).any(|(guard, _)| after_capture(&taken, guard, cell).is_some());
+    !is_exchange_offer && (!is_protected || standing(board, victim) > standing(board, attacker))
 }
 
 /// The position after a capture, if it is legal.

@@ -78,6 +78,11 @@ pub(crate) trait Playable: Clone {
         found.ok_or_else(|| MoveError::fits_none(text))
     }
 
+    /// The legal moves that a text fits: at least one.
+    fn fitting_moves(&self, text: &str) -> Result<Vec<Self::Move>, MoveError> {
+        self.parse_move(text).map(|mv| vec![mv])
+    }
+
     /// Adds to an error in reading `text` why the rules forbid that move, where they can say.
     fn explain(&self, _text: &str, error: MoveError) -> MoveError {
         error
@@ -167,6 +172,10 @@ impl Playable for chess::Game {
 
     fn as_chess(&self) -> Option<chess::Position> {
         Some(self.position().clone())
+    }
+
+    fn fitting_moves(&self, text: &str) -> Result<Vec<chess::Move>, MoveError> {
+        self.position().fitting_moves(text)
     }
 
     fn explain(&self, text: &str, error: MoveError) -> MoveError {

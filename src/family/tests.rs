@@ -137,3 +137,26 @@ fn the_search_plays_by_each_games_rules() {
         assert_eq!(score::moves_to_mate(report.score()), Some(mate), "{name}");
     }
 }
+
+/// The chariot's attack on the cannon is old. The soldier blocks the leg of the horse that protects it.
+#[test]
+fn to_take_away_protection_is_a_chase() {
+    let offender = |moves| {
+        let turns = after("xiangqi", "5k3/9/1n7/P8/2c5R/9/9/9/9/3K5 w", moves).turns;
+        super::perpetual::offence(&turns).map(|(side, _)| side)
+    };
+    assert_eq!(["a7b7 f10f9", "a7a8 f10f9"].map(offender), [Some(Color::White), None]);
+}
+
+#[test]
+fn fens_and_castling_are_read_as_clients_write_them() {
+    let board = "4k4/8R/9/9/9/9/9/9/9/rrEA1K3";
+    assert_eq!(game("xiangqi", &format!("{board} w 0 1")).fen(), format!("{} w - - 0 1", board.replace('E', "B")));
+    let castled =
+        |rights, mv| after("capablanca", &format!("r4k3r/10/10/10/10/10/10/R4K3R w {rights} - 0 1"), mv).fen();
+    assert_eq!(castled("JAja", "f1j1 f8a8"), castled("KQkq", "f1i1 f8c8"));
+    let rushed = after("rutland", "k13/14/14/14/14/2p11/14/14/1P12/K13 w", "b2b5").fen();
+    for fen in [rushed.clone(), rushed.replace("b4", "b3")] {
+        assert_eq!(Game::from_fen(Variant::named("rutland").unwrap(), &fen, 0).unwrap().0.fen(), rushed);
+    }
+}

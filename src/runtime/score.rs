@@ -38,9 +38,10 @@ pub(crate) fn is_decisive(score: Score) -> bool {
     score.abs() >= SLOWEST_WIN
 }
 
-/// The moves to mate, negative when the mover is mated.
+/// The moves to mate, negative when the mover is mated. Zero says that the mover has lost, so one who has won already,
+/// by being stalemated, gets 1.
 pub(crate) fn moves_to_mate(score: Score) -> Option<i32> {
-    (score.abs() >= SLOWEST_MATE).then(|| score.signum() * ((MATE - score.abs() + 1) / 2))
+    (score.abs() >= SLOWEST_MATE).then(|| score.signum() * ((MATE - score.abs() + 1) / 2).max(score.signum()))
 }
 
 /// Makes a proved score count its plies from the node at `ply`, as a hash table needs.
@@ -109,8 +110,8 @@ mod tests {
 
     #[test]
     fn mates_count_in_moves() {
-        let scores = [mate_in(1), mate_in(3), mated_in(0), mated_in(2), TABLEBASE_WIN, 50];
-        assert_eq!(scores.map(moves_to_mate), [Some(1), Some(2), Some(0), Some(-1), None, None]);
+        let scores = [mate_in(0), mate_in(1), mate_in(3), mated_in(0), mated_in(2), TABLEBASE_WIN, 50];
+        assert_eq!(scores.map(moves_to_mate), [Some(1), Some(1), Some(2), Some(0), Some(-1), None, None]);
     }
 
     #[test]

@@ -7,6 +7,9 @@ use crate::text::quote;
 #[derive(Debug, PartialEq)]
 pub(crate) enum Command {
     Uci,
+    Ucci,
+    /// In UCCI.
+    BanMoves(Vec<String>),
     IsReady,
     NewGame,
     SetOption {
@@ -38,10 +41,13 @@ pub(crate) enum Command {
 }
 
 /// The arguments of `go`. Times are in milliseconds, and pairs are by colour.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Go {
     pub(super) times: [Option<i64>; 2],
     pub(super) increments: [Option<i64>; 2],
+    /// In UCCI, and in its unit.
+    pub(super) own_time: Option<i64>,
+    pub(super) own_increment: Option<i64>,
     pub(super) moves_to_go: Option<i64>,
     pub(super) move_time: Option<i64>,
     pub(super) depth: Option<i64>,
@@ -67,6 +73,9 @@ impl Command {
             let words = || rest.split_whitespace().map(String::from).collect();
             return Some(match word.to_ascii_lowercase().as_str() {
                 "uci" => Self::Uci,
+                "ucci" => Self::Ucci,
+                "banmoves" => Self::BanMoves(words()),
+                "fen" => Self::position(rest),
                 "isready" => Self::IsReady,
                 "ucinewgame" => Self::NewGame,
                 "setoption" => Self::set_option(rest),
@@ -121,6 +130,8 @@ impl Go {
                 "btime" => &mut go.times[1],
                 "winc" => &mut go.increments[0],
                 "binc" => &mut go.increments[1],
+                "time" => &mut go.own_time,
+                "increment" => &mut go.own_increment,
                 "movestogo" => &mut go.moves_to_go,
                 "movetime" => &mut go.move_time,
                 "depth" => &mut go.depth,
@@ -136,6 +147,11 @@ impl Go {
                     continue;
                 }
             };
+            // So UCCI's older clients ask for analysis.
+            if word == "depth" && words.next_if_eq(&"infinite").is_some() {
+                go.infinite = true;
+                continue;
+            }
             *field = words.next_if(|word| number(word).is_some()).and_then(number);
             if field.is_none() {
                 // The least limit, because a mistyped one must not become a search without end.
@@ -148,7 +164,7 @@ impl Go {
 
     /// Whether only `stop` ends the search.
     pub(super) fn is_endless(&self) -> bool {
-        let limits = [self.times[0], self.times[1], self.move_time, self.depth, self.nodes, self.mate];
+        let limits = [self.own_time, self.times[0], self.times[1], self.move_time, self.depth, self.nodes, self.mate];
         self.perft.is_none() && (self.infinite || limits.iter().all(Option::is_none))
     }
 }

@@ -5,12 +5,10 @@ use super::output::{self, note};
 use super::reader::Order;
 use super::session::Session;
 use super::{bench, genfens, options};
-use crate::chess::MoveError;
 use crate::engine::Evaluation;
-use crate::family::{Playable, Spelling, with_game};
+use crate::family::{Playable, with_game};
 use crate::terminal::diagram::{self, Look};
 use crate::terminal::say;
-use crate::text::quote;
 use once_cell::unsync::Lazy;
 use std::error::Error;
 
@@ -44,15 +42,19 @@ impl Session {
     fn execute(&mut self, command: Command) -> Result<(), Box<dyn Error>> {
         match command {
             Command::Uci => {
-                self.is_for_person = false;
+                (self.is_for_person, self.ucci) = (false, None);
                 output::greet(options::advertised());
             }
+            Command::Ucci => self.greet_ucci()?,
+            Command::BanMoves(moves) => self.ucci.as_mut().ok_or("banmoves needs ucci")?.banned_moves = moves,
             Command::IsReady => {
                 Lazy::force(&self.engine);
                 output::ready();
             }
             Command::NewGame => self.engine.new_game(),
-            Command::SetOption { name, value } => self.set_option(&name, value.as_deref())?,
+            Command::SetOption { name, value } => {
+                self.set_ucci_option(&name).unwrap_or_else(|| self.set_option(&name, value.as_deref()))?
+            }
             Command::Position { fen, moves } => self.set_position(fen.as_deref(), &moves)?,
             Command::Discarded { was_position } => {
                 self.game.take_if(|_| was_position);
@@ -77,18 +79,6 @@ impl Session {
         Ok(())
     }
 
-    fn set_position(&mut self, fen: Option<&str>, moves: &[String]) -> Result<(), Box<dyn Error>> {
-        self.game = None;
-        let spelling = self.settings.spelling;
-        let (mut game, notes) = self.kind.set_up(fen.unwrap_or(self.kind.start_fen()), spelling)?;
-        with_game!(&mut game, |game| play_all(game, moves, spelling))?;
-        if !notes.is_empty() {
-            note(notes.join("; "));
-        }
-        self.game = Some(game);
-        Ok(())
-    }
-
     fn evaluate(&self) -> Result<(), Box<dyn Error>> {
         let (evaluation, side) = with_game!(self.game()?, |game| (self.engine.evaluate_any(game), game.side()));
         if let Evaluation::Centipawns(lead) = evaluation {
@@ -96,15 +86,4 @@ impl Session {
         }
         Ok(())
     }
-}
-
-fn play_all(game: &mut impl Playable, moves: &[String], spelling: Spelling) -> Result<(), MoveError> {
-    for (number, text) in (1..).zip(moves) {
-        match game.find_move(text, spelling).or_else(|| game.as_chess().and_then(|_| game.parse_move(text).ok())) {
-            Some(mv) => game.push(mv),
-            None if text == "0000" => game.pass()?,
-            None => return Err(MoveError(format!("illegal move {}, number {number} of the list", quote(text)))),
-        }
-    }
-    Ok(())
 }

@@ -6,6 +6,7 @@ use super::output::{self, note};
 use super::reader::Ticket;
 use super::session::Session;
 use super::settings::Settings;
+use super::ucci::{self, Dialect};
 use crate::chess::{self, Color};
 use crate::engine::{Analysis, Engine, Progress, Searchable};
 use crate::family::{AnyGame, DEEPEST_PERFT, Playable, Spelling, with_game};
@@ -30,7 +31,9 @@ impl Session {
             ticket.close();
             return last_line.map_or_else(note, say);
         }
-        let answer = Answer { go, ticket, started, settings: &self.settings, is_for_person: self.is_for_person };
+        let ucci = self.ucci.as_ref();
+        let go = &ucci.unwrap_or(&Dialect::default()).translate(go);
+        let answer = Answer { go, ucci, ticket, started, settings: &self.settings, is_for_person: self.is_for_person };
         let line = match &self.game {
             Some(AnyGame::Chess(game)) => answer.in_chess(game, &mut self.engine),
             Some(AnyGame::Variant(game)) => answer.search_aloud(game, &mut self.engine, answer.request(game)),
@@ -38,7 +41,7 @@ impl Session {
         };
         ticket.control.wait_for_release(go.is_endless());
         ticket.close();
-        output::best_move(&line);
+        if line.is_empty() && ucci.is_some() { say("nobestmove") } else { output::best_move(&line) }
     }
 }
 
@@ -64,6 +67,7 @@ fn divide<G: Playable>(game: &G, depth: i64, spelling: Spelling, ticket: &Ticket
 struct Answer<'a> {
     started: Instant,
     go: &'a Go,
+    ucci: Option<&'a Dialect>,
     ticket: &'a Ticket,
     settings: &'a Settings,
     is_for_person: bool,
@@ -94,12 +98,16 @@ impl Answer<'_> {
 
     fn request<G: Playable>(&self, game: &G) -> Search<G::Move> {
         let find = |text: &String| game.find_move(text, self.settings.spelling).or_else(|| game.parse_move(text).ok());
-        let moves: Vec<G::Move> = self.go.search_moves.iter().filter_map(find).collect();
+        let mut moves: Vec<G::Move> = self.go.search_moves.iter().filter_map(find).collect();
         let illegal: Vec<&str> =
             self.go.search_moves.iter().filter(|text| find(text).is_none()).map(String::as_str).collect();
         if !illegal.is_empty() {
             let remedy = if moves.is_empty() { "so all moves are searched" } else { "and is left out" };
             note(format!("searchmoves: {} is not legal here, {remedy}", quote(&illegal.join(" "))));
+        }
+        if let Some(banned) = self.ucci.map(|dialect| &dialect.banned_moves).filter(|banned| !banned.is_empty()) {
+            let banned: Vec<G::Move> = banned.iter().filter_map(find).collect();
+            moves = game.legal_moves().into_iter().filter(|mv| !banned.contains(mv)).collect();
         }
         let search = Search::new(self.limits(game.side())).multi_pv(self.settings.multi_pv).moves(moves);
         search.analysis(self.is_analysis()).control(&self.ticket.control).since(self.started)
@@ -132,6 +140,7 @@ impl Answer<'_> {
             failures.for_each(|failure| note(format!("SyzygyPath: {failure}")));
             match self.is_for_person {
                 true => analysis_table::lines(game, analysis),
+                false if self.ucci.is_some() => ucci::best_line(analysis, spell),
                 false => output::lines(analysis, spell, shows_wdl),
             }
         };
@@ -140,7 +149,7 @@ impl Answer<'_> {
         }
         let analysis = engine.analyse_any(game, search, &mut |progress| match progress {
             Progress::Lines(so_far) => show(&so_far),
-            _ if self.is_for_person => {}
+            _ if self.is_for_person || self.ucci.is_some() => {}
             Progress::CurrentMove { depth, mv, number } => {
                 output::current_move(depth, game.coordinates(mv, spelling), number);
             }

@@ -11,9 +11,11 @@ mod genfens;
 mod go;
 mod options;
 mod output;
+mod position;
 mod reader;
 mod session;
 mod settings;
+mod ucci;
 
 use command::Command;
 use reader::Reader;
@@ -28,6 +30,7 @@ pub(crate) fn serve() -> io::Result<ExitCode> {
     thread::Builder::new().spawn(move || Reader::new(orders).read_all(&mut io::stdin().lock()))?;
     let mut session = Session::new();
     inbox.into_iter().for_each(|order| session.obey(order));
+    session.ucci.as_ref().inspect(|_| crate::terminal::say("bye"));
     Ok(session.exit_code())
 }
 

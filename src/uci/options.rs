@@ -64,7 +64,7 @@ static OPTIONS: [(&str, Scope, Control); 25] = [
     ("Contempt", Scope::Chess, Spin(0, -MOST_CONTEMPT..=MOST_CONTEMPT, |s, lead| s.engine.set_contempt(lead))),
     ("UCI_Chess960", Scope::Chess, Check(false, |s, on| s.settings.spelling.chess960 = on)),
     ("UCI_Variant", Scope::All, Control::Variant),
-    ("RankBase", Scope::TenRanks, Spin(1, 0..=1, |s, base| s.settings.spelling.rank_base = base as u8)),
+    ("RankBase", Scope::TenRanks, Spin(1, 0..=1, Session::set_rank_base)),
     ("UCI_ShowWDL", Scope::Chess, Check(false, |s, on| s.settings.shows_wdl = on)),
     ("UCI_LimitStrength", Scope::All, Check(false, |s, on| s.set_strength(on, s.settings.elo))),
     ("UCI_Elo", Scope::All, Spin(ELO, ELO_RANGE, |s, elo| s.set_strength(s.settings.limits_strength, elo))),
@@ -196,6 +196,8 @@ impl Session {
     }
 
     fn choose_game(&mut self, kind: Kind) {
+        (self.chosen_kind, self.has_sent_xiangqi_fen) = (kind, false);
+        self.settings.spelling.rank_base = self.settings.chosen_rank_base.unwrap_or(self.ucci.is_none().into());
         if kind.name() != self.kind.name() {
             self.switch_to(kind);
         }
@@ -225,6 +227,10 @@ impl Session {
         {
             note(format!("EvalFile: {refusal}"));
         }
+    }
+
+    fn set_rank_base(&mut self, base: i32) {
+        (self.settings.spelling.rank_base, self.settings.chosen_rank_base) = (base as u8, Some(base as u8));
     }
 
     fn set_move_overhead(&mut self, milliseconds: i32) {

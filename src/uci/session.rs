@@ -1,6 +1,7 @@
 //! What the protocol acts on: the engine, its settings and the current game.
 
 use super::settings::Settings;
+use super::ucci::Dialect;
 use crate::engine::Engine;
 use crate::family::{AnyGame, Kind};
 use once_cell::unsync::Lazy;
@@ -11,7 +12,12 @@ pub(super) struct Session {
     /// Made on first use, so that `uci` is answered before any slow set-up.
     pub(super) engine: Lazy<Engine>,
     pub(super) settings: Settings,
+    /// The game that is being played, and the one that `UCI_Variant` names.
     pub(super) kind: Kind,
+    pub(super) chosen_kind: Kind,
+    /// Whether `startpos` means xiangqi, since the last FEN did.
+    pub(super) has_sent_xiangqi_fen: bool,
+    pub(super) ucci: Option<Dialect>,
     /// None after a bad `position`.
     pub(super) game: Option<AnyGame>,
     /// Whether the output is for a person: it goes to a terminal, and no `uci` has come.
@@ -27,6 +33,9 @@ impl Session {
             engine: Lazy::new(Engine::new),
             settings: Settings::default(),
             kind,
+            chosen_kind: kind,
+            has_sent_xiangqi_fen: false,
+            ucci: None,
             game: Some(kind.start()),
             is_for_person,
             has_failed_job: false,

@@ -78,3 +78,84 @@ fn a_timed_run_stops_and_its_model_can_be_refitted() {
     assert!(run(&["fit-wdl", text(&best), "--games", "10", "--nodes", "20"], "").0);
     assert!(fs::read(&best).unwrap() != fs::read(&start).unwrap());
 }
+
+fn selfplay(path: &Path, flags: &[&str]) -> (bool, String) {
+    run(&[&["selfplay", "--out", text(path), "--nodes", "1"], flags].concat(), "")
+}
+
+fn train(folder: &Path, flags: &[&str]) -> String {
+    run(&[&["learn", "--dir", text(folder), "--train-only", "--nodes", "1"], flags].concat(), "").1
+}
+
+#[test]
+fn a_job_follows_from_its_seed_and_finishes_its_own_file_only() {
+    let folder = tempfile::tempdir().unwrap();
+    let [whole, cut, other] = ["whole", "cut", "other"].map(|name| folder.path().join(name));
+    assert!(selfplay(&whole, &["--seed", "1", "--games", "30", "--threads", "1"]).1.contains("30 games"));
+    let bytes = fs::read(&whole).unwrap();
+    fs::write(&cut, &bytes[..bytes.len() / 2]).unwrap();
+    assert!(selfplay(&cut, &["--seed", "2", "--games", "30"]).1.contains("another seed"));
+    assert!(selfplay(&cut, &["--seed", "1", "--games", "30", "--threads", "3"]).0 && fs::read(&cut).unwrap() == bytes);
+    selfplay(&other, &["--seed", "2", "--games", "30"]);
+    let census = run(&["games", text(&whole), text(&cut), text(&other)], "").1;
+    assert!(census.contains("In all: 60 games of chess") && census.ends_with("; 30 more seen before\n"), "{census}");
+}
+
+#[test]
+fn outside_games_count_once_and_a_bad_file_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let (run_folder, outside) = (folder.path().join("run"), folder.path().join("outside"));
+    fs::create_dir(&outside).unwrap();
+    selfplay(&outside.join("a.games"), &["--seed", "1", "--games", "20"]);
+    fs::copy(outside.join("a.games"), outside.join("copy.games")).unwrap();
+    fs::write(outside.join("junk.games"), "junk").unwrap();
+    fs::copy(in_checkout("tests/fixtures/openbench.pgn.tar"), outside.join("7.pgn.tar")).unwrap();
+    let output = train(&run_folder, &["--games", text(&outside)]);
+    for part in ["junk.games': not a Scacchia games file", "Took in 22 outside games; 20 were known", "Generation 1:"] {
+        assert!(output.contains(part), "{part} is not in {output}");
+    }
+    assert!(train(&run_folder, &["--games", text(&outside)]).contains("Nothing was learned yet"));
+    selfplay(&outside.join("a.games"), &["--seed", "1", "--games", "25"]);
+    assert!(train(&run_folder, &["--games", text(&outside), text(&run_folder)]).contains("Took in 5 outside games"));
+}
+
+#[test]
+fn damage_is_named_when_a_run_opens_and_nothing_is_destroyed() {
+    let folder = tempfile::tempdir().unwrap();
+    let (run_folder, games) = (folder.path().join("run"), folder.path().join("a.games"));
+    selfplay(&games, &["--seed", "1", "--games", "200"]);
+    train(&run_folder, &["--games", text(&games)]);
+    let paths = run_folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let part = paths.filter(|path| text(path).ends_with("-1.games")).last().unwrap();
+    let mut bytes = fs::read(&part).unwrap();
+    fs::write(&part, &bytes[..500]).unwrap();
+    assert!(train(&run_folder, &[]).contains("it was cut short"));
+    let middle = bytes.len() / 2;
+    bytes[middle..middle + 4].iter_mut().for_each(|byte| *byte ^= 1);
+    fs::write(&part, &bytes).unwrap();
+    fs::copy(in_checkout("tests/fixtures/network-v4.nnue"), run_folder.join("best.nnue")).unwrap();
+    let output = train(&run_folder, &[]);
+    assert!(
+        output.contains("damaged in 1 place") && output.contains("kept-") && fs::read(&part).unwrap() == bytes,
+        "{output}"
+    );
+
+    let remains = folder.path().join("remains");
+    fs::create_dir(&remains).unwrap();
+    ["best.nnue", "lock", "progress.svg"].iter().for_each(|name| fs::write(remains.join(name), "mine").unwrap());
+    assert!(train(&remains, &[]).contains("holds no run") && fs::read(remains.join("best.nnue")).unwrap() == b"mine");
+}
+
+#[test]
+fn another_game_learns_the_same_way_and_its_network_is_refused_elsewhere() {
+    let folder = tempfile::tempdir().unwrap();
+    let (run_folder, games) = (folder.path().join("run"), folder.path().join("a.games"));
+    selfplay(&games, &["--seed", "1", "--games", "10", "--variant", "ludus"]);
+    assert!(train(&run_folder, &["--games", text(&games), "--variant", "ludus"]).contains("Generation 1:"));
+    assert!(train(&run_folder, &["--variant", "chess"]).contains("this run learns ludus, not chess"));
+    assert!(
+        train(&folder.path().join("chess"), &["--games", text(&games)]).contains("holds games of ludus, not chess")
+    );
+    let load = format!("setoption name EvalFile value {}", text(&run_folder.join("0001.nnue")));
+    assert!(run(&[&load], "").1.contains("the network is for ludus, not chess"));
+}

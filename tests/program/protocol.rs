@@ -54,7 +54,7 @@ fn nothing_is_dropped_in_silence() {
 #[test]
 fn a_known_draw_shows_no_chances() {
     let answer = Process::start(&[])
-        .ask("setoption name UCI_ShowWDL value true\nposition fen k7/8/8/8/8/8/8/K7 w\ngo depth 2", "bestmove");
+        .ask("setoption name UCI_ShowWDL value true\nposition fen k7/8/8/8/8/8/8/K7 w - -\ngo depth 2", "bestmove");
     assert!(answer[0].contains("cp 0 wdl 0 1000 0"), "{answer:?}");
 }
 
@@ -175,6 +175,26 @@ fn options_say_where_they_do_not_apply() {
         engine.best_move("setoption name RankBase value 0\nposition startpos moves h2e2\ngo depth 1 searchmoves h9g7"),
         "h9g7"
     );
+}
+
+#[test]
+fn xiangqi_clients_need_no_configuration() {
+    let mate = "fen 3k5/R8/9/9/9/9/9/9/9/1R2K4 w 0 1";
+    let mut engine = Process::start(&[]);
+    engine.ask("uci", "uciok");
+    assert_eq!(engine.best_move("position startpos moves h2e2\ngo depth 1 searchmoves h9g7"), "h9g7");
+    assert_eq!(engine.best_move("position startpos\ngo depth 1 searchmoves e2e4"), "e2e4");
+    assert_eq!(engine.best_move(&format!("{mate}\ngo depth 3 searchmoves b0b9")), "b0b9");
+    assert_eq!(engine.best_move(&format!("{MATE_IN_ONE}\ngo depth 3")), "a1a8");
+
+    engine.ask("ucci", "ucciok");
+    let answer =
+        engine.ask(&format!("setoption hashsize 4\nposition {mate}\ngo time 900 increment 0 opptime 5"), "bestmove");
+    assert!(answer[answer.len() - 2].contains(" score 9999 pv ") && !answer.concat().contains("string"), "{answer:?}");
+    let best = engine.best_move("go depth 2");
+    assert_ne!(engine.best_move(&format!("banmoves {best}\ngo depth 2")), best);
+    engine.ask(&format!("position {mate} moves b0b9\ngo depth 1"), "nobestmove");
+    engine.ask("quit", "bye");
 }
 
 #[test]

@@ -79,6 +79,37 @@ fn genfens_reads_a_book_whose_path_has_spaces() {
 }
 
 #[test]
+fn genfens_reads_titled_large_and_pgn_books() {
+    let folder = tempfile::tempdir().unwrap();
+    let (epd, pgn) =
+        ("4k3/pppp4/8/8/8/8/PPPP4/4K3 w - -\r", "[FEN \"4k3/pppp4/8/8/8/8/PPPP4/4K3 w - -\"]\n\n1. a3 *\n\n");
+    for (name, contents) in [
+        ("a.epd", format!("Pawns, 1/2/2020\n{}", epd.repeat(9000))),
+        ("b.pgn", pgn.repeat(9000)),
+        ("c.txt", pgn.into()),
+    ] {
+        let path = folder.path().join(name);
+        std::fs::write(&path, contents).unwrap();
+        let (succeeded, output) = run(&[&format!("genfens 4 seed 1 book {}", text(&path)), "quit"], "");
+        assert!(succeeded && output.matches("info string genfens ").count() == 4 && !output.contains('Q'), "{output}");
+    }
+}
+
+#[test]
+fn solve_takes_another_game_and_its_notation() {
+    let suite = b"4k4/9/9/9/4r4/9/9/4R4/9/3K5 w 0 1 ; bm R5+3";
+    assert_eq!(on_suite("solve", suite, &["--variant", "xiangqi", "--depth", "4"]), (true, "Solved 1 of 1\n".into()));
+}
+
+#[test]
+fn the_manuals_name_every_command() {
+    for arguments in [&["man"][..], &["completions", "bash"]] {
+        let (succeeded, output) = run(arguments, "");
+        assert!(succeeded && ["review", "selfplay", "player"].iter().all(|word| output.contains(word)), "{output}");
+    }
+}
+
+#[test]
 fn untidy_suites_read_like_clean_ones() {
     let untidy =
         b"\xEF\xBB\xBF\r\n6k1/5ppp/8/8/8/8/8/R3K3\tw - -\t;\tBM Ra8 # ; c0 \"Ren\xE9\" ;d1\t15\r\n\r\n# \xE9\r\n";

@@ -16,7 +16,7 @@ pub struct FenError(pub(crate) String);
 impl Position {
     /// Reads a FEN. Rights that the board contradicts are dropped, and a note on each comes back.
     pub(crate) fn from_fen(fen: &str) -> Result<(Self, Vec<String>), FenError> {
-        let fields: Vec<&str> = fen.split_whitespace().collect();
+        let fields = fields(fen);
         let (&[board, side, castling, en_passant], counters @ ([] | [_] | [_, _])) =
             fields.split_first_chunk().unwrap_or((&[""; 4], &[""; 3]))
         else {
@@ -168,6 +168,18 @@ pub(crate) fn write_placement(files: u8, ranks: u8, letter_at: impl Fn(u8, u8) -
         runs.map(|run| run[0].map_or(run.len().to_string(), String::from)).collect::<String>()
     };
     (0..ranks).rev().map(row).collect::<Vec<_>>().join("/")
+}
+
+/// The fields of a FEN, with the dashes that some clients leave out before the counters.
+pub(crate) fn fields(fen: &str) -> Vec<&str> {
+    let mut fields: Vec<&str> = fen.split_whitespace().collect();
+    let is_count = |field: &&str| field.bytes().all(|byte| byte.is_ascii_digit());
+    if let Some(first_counter @ (2 | 3)) =
+        fields.len().checked_sub(2).filter(|&first| fields[first..].iter().all(is_count))
+    {
+        fields.splice(first_counter..first_counter, vec!["-"; 4 - first_counter]);
+    }
+    fields
 }
 
 /// The half-move clock and the move number, of which either may be missing.

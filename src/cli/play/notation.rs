@@ -117,6 +117,7 @@ impl<G: Playable> Scoresheet<G> {
         let mv = match (position.parse_move(text), scribe.read(text)) {
             (Ok(mv), Some(Ok(_))) if preferred.style().is_none() => mv,
             (Ok(mv), Some(Err(_))) => mv,
+            (Err(_), Some(Err(error))) if preferred.style().is_some() => return Err(error),
             (algebraic, descriptive) => {
                 descriptive.unwrap_or(algebraic).map_err(|error| self.game.explain(text, error))?
             }
