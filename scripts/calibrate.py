@@ -7,7 +7,6 @@ Put the new table into src/engine/weak_play.rs, build, and run it again until ev
 """
 
 import argparse
-import math
 import os
 import re
 import shutil
@@ -17,15 +16,19 @@ import tempfile
 from itertools import accumulate, pairwise
 from pathlib import Path
 
+from elo import describe, elo
+
 CHECKOUT = Path(__file__).resolve().parent.parent
 RATINGS = range(600, 2801, 200)
 # Stockfish picks its move at this depth for each rating, so it needs no clock.
 ANCHOR_DEPTHS = {1400: 1, 1600: 3, 1800: 5, 2000: 7, 2200: 10}
+# Stockfish's own steps are wider than 200, so ours aim a little wide to stay near it at every anchor.
+STRETCH = 1.08
 
 
-def player(program: str, elo: int, limit: str) -> list[str]:
-    name = f"name={Path(program).stem}-{elo}"
-    return ["-engine", f"cmd={program}", name, limit, "option.UCI_LimitStrength=true", f"option.UCI_Elo={elo}"]
+def player(program: str, rating: int, limit: str) -> list[str]:
+    name = f"name={Path(program).stem}-{rating}"
+    return ["-engine", f"cmd={program}", name, limit, "option.UCI_LimitStrength=true", f"option.UCI_Elo={rating}"]
 
 
 def lead(first: list[str], second: list[str], games: int, concurrency: int) -> float:
@@ -36,13 +39,8 @@ def lead(first: list[str], second: list[str], games: int, concurrency: int) -> f
     with tempfile.TemporaryDirectory() as scratch:
         output = subprocess.run(command, cwd=scratch, capture_output=True, text=True, check=True).stdout
     wins, losses, draws = map(int, re.findall(r"Wins: (\d+), Losses: (\d+), Draws: (\d+)", output)[-1])
-    # One imagined draw keeps a clean sweep finite.
-    count = wins + draws + losses + 1
-    points = (wins + (draws + 1) / 2) / count
-    deviation = math.sqrt(((wins + (draws + 1) / 4) / count - points**2) / count)
-    elo, error = 400 * math.log10(points / (1 - points)), 1.96 * 400 / math.log(10) * deviation / points / (1 - points)
-    print(f"{first[2][5:]} against {second[2][5:]}: +{wins} ={draws} -{losses}, {elo:+.0f} ±{error:.0f}", flush=True)
-    return elo
+    print(f"{first[2][5:]} against {second[2][5:]}: {describe(wins, draws, losses)}", flush=True)
+    return elo(wins, draws, losses)[0]
 
 
 def skill_for(rating: float, measured: list[float], skills: list[float]) -> float:
@@ -56,7 +54,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("engine", type=Path, help="a build of this checkout")
     parser.add_argument("--games", type=int, default=200, help="for each step and each anchor (%(default)s)")
-    parser.add_argument("--anchors", type=int, nargs="+", choices=ANCHOR_DEPTHS, default=[1400, 1800, 2000])
+    parser.add_argument("--anchors", type=int, nargs="+", choices=ANCHOR_DEPTHS, default=[1400, 1600, 1800, 2000])
     parser.add_argument("--concurrency", type=int, default=os.cpu_count() or 1, help="games at a time (all cores)")
     args = parser.parse_args()
     for program in ["fastchess", "stockfish", args.engine]:
@@ -65,16 +63,17 @@ def main() -> None:
     table = re.findall(r"const LADDER.*?=\s*\[(.*?)\]", (CHECKOUT / "src/engine/weak_play.rs").read_text(), re.DOTALL)
     skills = [float(skill) for skill in re.findall(r"[\d.]+", table[0])]
 
-    ours = {elo: player(str(args.engine.resolve()), elo, "nodes=1000000") for elo in RATINGS}
+    ours = {rating: player(str(args.engine.resolve()), rating, "nodes=1000000") for rating in RATINGS}
     steps = [lead(ours[high], ours[low], args.games, args.concurrency) for low, high in pairwise(RATINGS)]
     heights = dict(zip(RATINGS, accumulate(steps, initial=0.0), strict=True))
     offsets = []
-    for elo in args.anchors:
-        anchor = player("stockfish", elo, f"depth={ANCHOR_DEPTHS[elo]}")
-        offsets.append(elo + lead(ours[elo], anchor, args.games, args.concurrency) - heights[elo])
+    for rating in args.anchors:
+        anchor = player("stockfish", rating, f"depth={ANCHOR_DEPTHS[rating]}")
+        offsets.append(rating + lead(ours[rating], anchor, args.games, args.concurrency) - heights[rating])
     measured = [height + statistics.mean(offsets) for height in heights.values()]
     print("Measured:", [round(rating) for rating in measured])
-    print("LADDER:", [skill_for(rating, measured, skills) for rating in RATINGS])
+    centre = statistics.mean(args.anchors)
+    print("LADDER:", [skill_for(centre + (rating - centre) * STRETCH, measured, skills) for rating in RATINGS])
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Writes level openings as EPD: eight moves, each drawn from the engine's nearly best ones. Needs python-chess.
 
-    scripts/openings.py target/release/scacchia > scripts/openings.epd
+scripts/openings.py target/release/scacchia > scripts/openings.epd
 """
 
 import argparse

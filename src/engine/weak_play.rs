@@ -12,7 +12,7 @@ pub(crate) const ELO_RANGE: RangeInclusive<i32> = 600..=2800;
 const ELO_STEP: usize = 200;
 
 /// The skill at each step of rating. `scripts/calibrate.py` measures it, and every new network moves it.
-const LADDER: [f64; 12] = [4.0, 11.0, 18.0, 25.0, 32.0, 39.0, 46.0, 53.0, 60.0, 67.0, 74.0, 81.0];
+const LADDER: [f64; 12] = [9.6, 14.2, 19.0, 24.4, 30.4, 36.1, 41.4, 46.3, 51.3, 56.6, 62.3, 68.2];
 
 /// In centipawns.
 const FAR_AHEAD: i32 = 250;

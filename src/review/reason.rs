@@ -21,12 +21,14 @@ pub(super) fn reason(game: &Game, finding: &Finding) -> Option<String> {
         }
         (_, Centipawns(played), _) if played < -LARGEST_ESTIMATE => Some("allows a tablebase loss".into()),
         (Centipawns(1..), Centipawns(0), Some(draw)) => Some(format!("allows a draw by {}", draw.cause)),
-        _ => by_material(Trade::of(game, &finding.best.moves), Trade::of(game, &finding.played.moves)),
+        _ => by_material(Course::of(game, &finding.best.moves), Course::of(game, &finding.played.moves)),
     }
 }
 
-fn by_material(best: Vec<Trade>, played: Vec<Trade>) -> Option<String> {
-    let (best_gain, played_gain) = (best.last()?.gain(), played.last()?.gain());
+fn by_material(best: Course, played: Course) -> Option<String> {
+    // A line may end in the middle of an exchange, and then gets the benefit of the doubt.
+    let (best_gain, played_gain) = (*best.last_gains.iter().min()?, *played.last_gains.iter().max()?);
+    let (best, played) = (best.settled, played.settled);
     // Each names the first trade that its line never undoes.
     if played_gain < best_gain.min(0) {
         let trade = played.iter().find(|trade| (played_gain..best_gain.min(0)).contains(&trade.gain()))?;
@@ -45,10 +47,18 @@ struct Trade {
     promotions: i32,
 }
 
-impl Trade {
-    /// The balance at each point of a line at which no exchange is under way.
-    fn of(game: &Game, moves: &[Move]) -> Vec<Self> {
-        let (mut position, mut trade, mut settled) = (game.position().clone(), Self::default(), Vec::new());
+/// How the material changes along a line.
+#[derive(Default)]
+struct Course {
+    /// The balance at each point at which no exchange is under way.
+    settled: Vec<Trade>,
+    /// The gain at the last of those, and after each later move.
+    last_gains: Vec<i32>,
+}
+
+impl Course {
+    fn of(game: &Game, moves: &[Move]) -> Self {
+        let (mut position, mut trade, mut course) = (game.position().clone(), Trade::default(), Self::default());
         for (ply, &mv) in moves.iter().enumerate() {
             let (sign, was_check) = (if ply % 2 == 0 { 1 } else { -1 }, position.is_check());
             position.victim(mv).inspect(|&role| trade.men[role] += sign);
@@ -60,12 +70,16 @@ impl Trade {
                 && !position.is_check()
                 && moves.get(ply + 1).is_none_or(|next| next.is_quiet())
             {
-                settled.push(trade);
+                course.settled.push(trade);
+                course.last_gains.clear();
             }
+            course.last_gains.push(trade.gain());
         }
-        settled
+        course
     }
+}
 
+impl Trade {
     fn gain(&self) -> i32 {
         self.promotions + self.men.iter().zip(PAWNS).map(|(count, worth)| count * worth).sum::<i32>()
     }
@@ -100,13 +114,14 @@ mod tests {
         let trades = |line: &str| {
             let mut end = game.clone();
             line.split(' ').for_each(|text| end.push(end.position().parse_move(text).unwrap()));
-            Trade::of(&game, &end.moves().skip(4).collect::<Vec<_>>())
+            Course::of(&game, &end.moves().skip(4).collect::<Vec<_>>())
         };
         for (best, played, reason) in [
             ("Bb5 a6", "Nxe5 Nxe5 d4 Ng6", Some("loses a knight for a pawn")),
             ("Bb5 a6", "Ba6 bxa6 O-O", Some("loses a bishop")),
             ("Bb5 a6", "d4 exd4 Nxd4 Nxd4", None),
             ("Bb5 a6", "d4 exd4 Bc4 Nf6 Nxd4 a6", None),
+            ("Bb5 a6", "d4 exd4 Bc4 Nf6 Nxd4", None),
             ("Nxe5 a6", "a3 a6", Some("misses the win of a pawn")),
             ("Ba6 bxa6 a3", "Ng5 Qxg5 a3", None),
         ] {

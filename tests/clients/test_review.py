@@ -138,6 +138,12 @@ def test_special_moves_are_shown_and_the_page_fits_a_phone_in_the_dark(page):
     page.driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
 
 
+def words(node):
+    """Those of its comments, which python-chess holds as one string or as a list, by its version."""
+    comments = " ".join(node.comments) if hasattr(node, "comments") else node.comment
+    return set(re.sub(r"\[%eval .*?]", "", comments).split())
+
+
 def games_of(text):
     stream = io.StringIO(text)
     return list(iter(lambda: chess.pgn.read_game(stream), None))
@@ -152,7 +158,7 @@ def test_other_readers_take_the_annotated_games(name):
         assert after.errors == [] and dict(before.headers).items() <= dict(after.headers).items()
         for old, new in zip(before.mainline(), after.mainline(), strict=True):
             assert (old.move, old.clock()) == (new.move, new.clock()) and old.nags <= new.nags
-            assert set(re.sub(r"\[%eval .*?]", "", old.comment).split()) <= set(new.comment.split())
+            assert words(old) <= words(new)
             assert new.eval() is not None or not new.move or new.board().is_checkmate()
     command = ["pgn-extract", "-r", "-s", "--allownullmoves"]
     assert subprocess.run(command, input=annotated.encode(), capture_output=True, check=True).stderr == b""

@@ -18,7 +18,10 @@ pub fn text(path: &Path) -> &str {
 }
 
 pub fn command(arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_scacchia"));
+    // A build for another processor needs its emulator.
+    let mut words = std::env::var("SCACCHIA_TEST_RUNNER").into_iter().chain([env!("CARGO_BIN_EXE_scacchia").into()]);
+    let mut command = Command::new(words.next().unwrap());
+    command.args(words);
     command.env("SCACCHIA_GAMES", Path::new(env!("CARGO_TARGET_TMPDIR")).join("games"));
     command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
     command
