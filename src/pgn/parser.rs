@@ -107,10 +107,12 @@ impl Draft {
             return Err(fault);
         }
         let mut record = Record { tags: self.tags, main_line: self.line };
+        let (has_result_tag, ending) = (record.tag("Result").is_some(), record.proofread()?);
         record.complete_roster();
-        if record.result() == "*" {
-            self.result.inspect(|result| record.set_tag("Result", result));
+        let on_board = ending.filter(|_| !has_result_tag).map(|ending| ending.to_string());
+        if let Some(result) = self.result.or(on_board.as_deref()).filter(|_| record.result() == "*") {
+            record.set_tag("Result", result);
         }
-        record.proofread().map(|()| record)
+        Ok(record)
     }
 }

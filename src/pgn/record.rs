@@ -1,6 +1,6 @@
 //! The record of a game: its tags, and its moves with their comments and variations.
 
-use crate::chess::{Color, Game, MoveError};
+use crate::chess::{Color, Ending, Game, MoveError};
 use crate::family::{AnyGame, Kind, Playable, Spelling, with_game};
 use crate::text::quote;
 use std::ops::Range;
@@ -153,9 +153,11 @@ impl Record {
         }
     }
 
-    /// Checks every move, and spells and numbers it as PGN should.
-    pub(super) fn proofread(&mut self) -> Result<(), String> {
-        with_game!(self.start()?, |start| self.main_line.proofread(start))
+    /// Checks every move, and spells and numbers it as PGN should. Returns the ending if there is no move left.
+    pub(super) fn proofread(&mut self) -> Result<Option<Ending>, String> {
+        with_game!(self.start()?, |start| {
+            self.main_line.proofread(start).map(|end| end.ending().filter(|_| Playable::legal_moves(&end).is_empty()))
+        })
     }
 }
 
@@ -167,15 +169,15 @@ impl Variation {
         Self { plies, ..Self::default() }
     }
 
-    fn proofread<G: Playable>(&mut self, mut game: G) -> Result<(), String> {
+    fn proofread<G: Playable>(&mut self, mut game: G) -> Result<G, String> {
         for ply in &mut self.plies {
             (ply.side, ply.move_number) = (game.side(), game.move_number());
             let before = game.without_past();
             let mv = ply.play(&mut game).map_err(|cause| format!("move {} {cause}", ply.number()))?;
             ply.text = mv.map_or(NULL_MOVE.into(), |mv| before.san(mv));
-            ply.variations.iter_mut().try_for_each(|variation| variation.proofread(before.clone()))?;
+            ply.variations.iter_mut().try_for_each(|variation| variation.proofread(before.clone()).map(drop))?;
         }
-        Ok(())
+        Ok(game)
     }
 }
 

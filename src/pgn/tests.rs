@@ -28,6 +28,7 @@ fn what_people_type_reads_like_clean_pgn() {
 fn games_are_told_apart_without_tags_or_results() {
     let expected = ["1. e4 e5 *", "1. d4 1-0", "1. c4 0-1", "1. b3 *"];
     assert_eq!(read("1. e4 e5\n1. d4 1-0 c4 0-1\nNext game\n[Event \"?\"]1. b3"), expected);
+    assert_eq!(read("f3 e5 g4 Qh4"), ["1. f3 e5 2. g4 Qh4# 0-1"]);
     assert_eq!(read("1. e4 e5\n\n".repeat(5000)), ["1. e4 e5 *"; 5000]);
 }
 

@@ -144,6 +144,11 @@ def words(node):
     return set(re.sub(r"\[%eval .*?]", "", comments).split())
 
 
+def complaints(pgn):
+    command = ["pgn-extract", "-r", "-s", "--allownullmoves"]
+    return subprocess.run(command, input=pgn.encode(), capture_output=True, check=True).stderr.count(b"\n")
+
+
 def games_of(text):
     stream = io.StringIO(text)
     return list(iter(lambda: chess.pgn.read_game(stream), None))
@@ -160,5 +165,5 @@ def test_other_readers_take_the_annotated_games(name):
             assert (old.move, old.clock()) == (new.move, new.clock()) and old.nags <= new.nags
             assert words(old) <= words(new)
             assert new.eval() is not None or not new.move or new.board().is_checkmate()
-    command = ["pgn-extract", "-r", "-s", "--allownullmoves"]
-    assert subprocess.run(command, input=annotated.encode(), capture_output=True, check=True).stderr == b""
+    # One file leaves a mate without its result, and the user's tags are kept.
+    assert complaints(annotated) == complaints(source) * (name == "lichess-study-variations.pgn")
