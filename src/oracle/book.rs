@@ -96,7 +96,9 @@ mod tests {
         let mut game = Game::default();
         let draws = ["Nf3", "Nf6", "Ng1", "Ng8", "Nf3", "Nf6", "Ng1", "Ng8"].map(|text| {
             let mv = game.position().parse_move(text).unwrap();
-            (may_draw(&game, mv, 1), game.push(mv)).0
+            let is_drawing = may_draw(&game, mv, 1);
+            game.push(mv);
+            is_drawing
         });
         assert_eq!(draws, [false, false, false, false, false, false, true, true]);
     }

@@ -2,6 +2,7 @@
 
 use super::record::{Ply, Record, Variation};
 use super::tokens::{Token, Tokens};
+use crate::text::quote;
 
 const DEEPEST_NESTING: usize = 100;
 const MOST_TAGS: usize = 500;
@@ -23,7 +24,7 @@ pub(super) struct Draft {
 pub(super) fn drafts(text: &str, first_line: u64) -> Vec<Draft> {
     let (mut tokens, mut drafts, mut draft) = (Tokens::new(text, first_line), Vec::new(), Draft::default());
     loop {
-        if draft.is_empty() || (draft.result.is_some() && (tokens.skip_blanks(), tokens.is_at_line_start).1) {
+        if draft.is_empty() || draft.result.is_some() {
             tokens.skip_titles();
         }
         let Some(token) = tokens.next() else { break };
@@ -33,7 +34,9 @@ pub(super) fn drafts(text: &str, first_line: u64) -> Vec<Draft> {
         if draft.is_empty() {
             draft.first_line = tokens.line;
         }
-        draft.take(token);
+        if let Err(fault) = draft.take(token) {
+            draft.fault = Some(fault);
+        }
     }
     drafts.extend(Some(draft).filter(|draft| !draft.is_empty()));
     drafts
@@ -65,41 +68,38 @@ impl Draft {
         }
     }
 
-    fn take(&mut self, token: Token) {
-        let has_ended = self.result.is_some();
-        let fault = match (token, self.line.plies.last_mut()) {
-            (Token::Result(result), _) if self.parents.is_empty() => return self.result = self.result.or(Some(result)),
-            _ if self.fault.is_some() => return,
-            (Token::FirstMove | Token::Result(_), _) | (Token::Nag(_), None) => return,
-            (Token::Tag(..), _) if self.tags.len() == MOST_TAGS => format!("it has more than {MOST_TAGS} tags"),
-            (Token::Tag(name, value), _) => return self.tags.push((name, value)),
-            (Token::Comment(text), None) => return self.line.foreword.push(text),
+    /// After a fault it only looks for the game's end.
+    fn take(&mut self, token: Token) -> Result<(), String> {
+        match (token, self.line.plies.last_mut()) {
+            (Token::Result(result), _) if self.parents.is_empty() => self.result = self.result.or(Some(result)),
+            _ if self.fault.is_some() => {}
+            (Token::FirstMove | Token::Result(_), _) | (Token::Nag(_), None) => {}
+            (Token::Tag(..), _) if self.tags.len() == MOST_TAGS => Err(format!("it has more than {MOST_TAGS} tags"))?,
+            (Token::Tag(name, value), _) => self.tags.push((name, value)),
+            (Token::Comment(text), None) => self.line.foreword.push(text),
             (Token::Comment(text), Some(ply)) => {
-                return ply.variations.last_mut().map_or(&mut ply.comments, |last| &mut last.afterword).push(text);
+                ply.variations.last_mut().map_or(&mut ply.comments, |last| &mut last.afterword).push(text)
             }
-            (Token::Nag(nag), Some(ply)) => return ply.nags.push(nag),
-            (Token::Move(text), _) if has_ended => format!("{} follows the result", crate::text::quote(&text)),
-            (Token::Move(text), _) => return self.line.plies.push(Ply::unchecked(text)),
+            (Token::Nag(nag), Some(ply)) => ply.nags.push(nag),
+            (Token::Move(text), _) if self.result.is_some() => Err(format!("{} follows the result", quote(&text)))?,
+            (Token::Move(text), _) => self.line.plies.push(Ply::unchecked(text)),
             (Token::Open, _) if self.parents.len() == DEEPEST_NESTING => {
-                format!("its variations nest more than {DEEPEST_NESTING} deep")
+                Err(format!("its variations nest more than {DEEPEST_NESTING} deep"))?
             }
-            (Token::Open, _) => return self.parents.push(std::mem::take(&mut self.line)),
-            (Token::Close, _) => return self.close(),
-            (Token::Fault(fault), _) => fault,
-        };
-        self.fault = Some(fault);
+            (Token::Open, _) => self.parents.push(std::mem::take(&mut self.line)),
+            (Token::Close, _) => self.close()?,
+            (Token::Fault(fault), _) => Err(fault)?,
+        }
+        Ok(())
     }
 
-    fn close(&mut self) {
-        let Some(parent) = self.parents.pop() else { return self.fault = Some("a ')' closes no variation".into()) };
-        let variation = std::mem::replace(&mut self.line, parent);
-        match self.line.plies.last_mut() {
-            _ if variation.plies.is_empty() => {
-                variation.foreword.into_iter().for_each(|text| self.take(Token::Comment(text)))
-            }
-            Some(ply) => ply.variations.push(variation),
-            None => self.fault = Some("a variation comes before any move".into()),
+    fn close(&mut self) -> Result<(), String> {
+        let variation = std::mem::replace(&mut self.line, self.parents.pop().ok_or("a ')' closes no variation")?);
+        if variation.plies.is_empty() {
+            return variation.foreword.into_iter().try_for_each(|text| self.take(Token::Comment(text)));
         }
+        self.line.plies.last_mut().ok_or("a variation comes before any move")?.variations.push(variation);
+        Ok(())
     }
 
     pub(super) fn finish(self) -> Result<Record, String> {

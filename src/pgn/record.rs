@@ -164,9 +164,12 @@ impl Record {
 impl Variation {
     /// These legal moves, from the game's current position.
     pub(crate) fn of<G: Playable>(game: &G, moves: impl IntoIterator<Item = G::Move>) -> Self {
-        let mut game = game.without_past();
-        let plies = moves.into_iter().map(|mv| (Ply::of(&game, mv), game.push(mv)).0).collect();
-        Self { plies, ..Self::default() }
+        let (mut game, mut variation) = (game.without_past(), Self::default());
+        for mv in moves {
+            variation.plies.push(Ply::of(&game, mv));
+            game.push(mv);
+        }
+        variation
     }
 
     fn proofread<G: Playable>(&mut self, mut game: G) -> Result<G, String> {

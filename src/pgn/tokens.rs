@@ -27,7 +27,7 @@ pub(super) enum Token {
 pub(super) struct Tokens<'a> {
     rest: &'a str,
     pub(super) line: u64,
-    pub(super) is_at_line_start: bool,
+    is_at_line_start: bool,
 }
 
 impl<'a> Tokens<'a> {
@@ -50,7 +50,7 @@ impl<'a> Tokens<'a> {
         self.rest.split('\n').next().unwrap_or_default()
     }
 
-    pub(super) fn skip_blanks(&mut self) {
+    fn skip_blanks(&mut self) {
         self.is_at_line_start |= self.take_while(is_blank).contains('\n');
     }
 
@@ -58,6 +58,9 @@ impl<'a> Tokens<'a> {
     pub(super) fn skip_titles(&mut self) {
         loop {
             self.skip_blanks();
+            if !self.is_at_line_start {
+                return;
+            }
             let first_word = self.rest.split(is_blank).next().unwrap_or_default();
             let is_numbered = first_word.trim_start_matches(|letter: char| letter.is_ascii_digit()).starts_with('.');
             if self.rest.is_empty() || self.rest.starts_with(['[', '{', ';']) || result(first_word).is_some() {
@@ -77,7 +80,10 @@ impl<'a> Tokens<'a> {
         let name = self.take_while(is_of_tag_name);
         self.take_while(|letter| letter == ' ' || letter == '\t');
         match (name.starts_with(char::is_alphabetic), tag_value(self.rest)) {
-            (true, Some((value, length))) => (self.take(length), Token::Tag(name.into(), value)).1,
+            (true, Some((value, length))) => {
+                self.take(length);
+                Token::Tag(name.into(), value)
+            }
             _ => {
                 self.take(self.rest_of_line().len());
                 Token::Fault(format!("{} is not a tag", quote(line_start.split('\n').next().unwrap_or_default())))
@@ -152,7 +158,10 @@ impl Iterator for Tokens<'_> {
             self.skip_blanks();
             let was_at_line_start = std::mem::take(&mut self.is_at_line_start);
             let token = match self.rest.chars().next()? {
-                '%' if was_at_line_start => (self.take(self.rest_of_line().len()), None).1,
+                '%' if was_at_line_start => {
+                    self.take(self.rest_of_line().len());
+                    None
+                }
                 '[' => Some(self.tag()),
                 '{' => Some(self.comment()),
                 ';' => self.after_semicolon(),

@@ -88,7 +88,11 @@ impl Reviewer {
     /// Calls `tick` after each stretch.
     pub(crate) fn review(&self, subjects: Vec<Subject>, tick: impl Fn() + Sync) -> Vec<Report> {
         let tasks: Vec<_> = subjects.iter().flat_map(|game| game.stretches().map(move |plies| (game, plies))).collect();
-        let examine = |(subject, plies)| (self.examine(subject, plies), tick()).0;
+        let examine = |(subject, plies)| {
+            let findings = self.examine(subject, plies);
+            tick();
+            findings
+        };
         let findings: Vec<_> = self.pool.install(|| tasks.into_par_iter().with_max_len(1).map(examine).collect());
         let mut findings = findings.into_iter().flatten();
         let report = |subject: Subject| {

@@ -30,7 +30,9 @@ pub(crate) fn serve() -> io::Result<ExitCode> {
     thread::Builder::new().spawn(move || Reader::new(orders).read_all(&mut io::stdin().lock()))?;
     let mut session = Session::new();
     inbox.into_iter().for_each(|order| session.obey(order));
-    session.ucci.as_ref().inspect(|_| crate::terminal::say("bye"));
+    if session.ucci.is_some() {
+        crate::terminal::say("bye");
+    }
     Ok(session.exit_code())
 }
 

@@ -57,7 +57,9 @@ impl<'a, 'b, G: Searchable> Dialogue<'a, 'b, G> {
             let outcome = match word.to_ascii_lowercase().as_str() {
                 "quit" | "exit" => break,
                 "rematch" if self.sitting.ending().is_some() => {
-                    self.has_played.then(|| self.table.scorebook.turn_page(&self.sitting.record));
+                    if self.has_played {
+                        self.table.scorebook.turn_page(&self.sitting.record);
+                    }
                     self.table.scorebook.forget_copies();
                     return Parting::Rematch(self.sitting.person);
                 }
@@ -128,7 +130,9 @@ impl<'a, 'b, G: Searchable> Dialogue<'a, 'b, G> {
                     self.sitting.end(Ending::win(self.sitting.person, "resignation"));
                 }
             }
-            self.has_played.then(|| self.table.scorebook.keep(&self.sitting.record));
+            if self.has_played {
+                self.table.scorebook.keep(&self.sitting.record);
+            }
         }
         self.turn_began = Instant::now();
     }
