@@ -159,3 +159,12 @@ fn another_game_learns_the_same_way_and_its_network_is_refused_elsewhere() {
     let load = format!("setoption name EvalFile value {}", text(&run_folder.join("0001.nnue")));
     assert!(run(&[&load], "").1.contains("the network is for ludus, not chess"));
 }
+
+#[test]
+fn the_files_of_the_other_games_keep_their_meaning() {
+    let load = format!("setoption name EvalFile value {}", text(&in_checkout("tests/fixtures/network-v5.nnue")));
+    let script = [&load, "setoption name UCI_Variant value xiangqi", "position startpos moves h3e3 h10g8 e3e7", "eval"];
+    assert!(run(&script, "").1.ends_with("Evaluation: +0.87 for White\n"));
+    let census = run(&["games", text(&in_checkout("tests/fixtures/capablanca-v2.games"))], "").1;
+    assert!(census.contains("6 games of capablanca, 290 positions; White won 2"), "{census}");
+}
