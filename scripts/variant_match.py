@@ -28,6 +28,8 @@ OPENING_PLIES = 4
 # A game is won when both engines have seen this lead for so many plies.
 DECISIVE, DECISIVE_PLIES = 900, 6
 LONGEST = 400
+# The seconds for an answer that is on no clock.
+PATIENCE = 60
 
 
 class Match(NamedTuple):
@@ -35,6 +37,7 @@ class Match(NamedTuple):
     engines: tuple[str, str]
     base: float
     increment: float
+    nodes: int | None
 
 
 class Engine:
@@ -43,10 +46,10 @@ class Engine:
         self.process = subprocess.Popen([program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         self.lines: queue.Queue[str] = queue.Queue()
         threading.Thread(target=lambda: list(map(self.lines.put, self.process.stdout or [])), daemon=True).start()
-        self.ask("uci", "uciok", 30)
+        self.ask("uci", "uciok", PATIENCE)
         settings = [pair.partition("=") for pair in [f"UCI_Variant={variant}", "Hash=16", *options]]
         commands = [f"setoption name {name} value {value}" for name, _, value in settings]
-        self.ask("\n".join([*commands, "ucinewgame", "isready"]), "readyok", 30)
+        self.ask("\n".join([*commands, "ucinewgame", "isready"]), "readyok", PATIENCE)
 
     def ask(self, command: str, last: str, seconds: float) -> str:
         print(command, file=self.process.stdin, flush=True)
@@ -76,6 +79,8 @@ def referee(match: Match, engines: list[Engine], moves: list[str]) -> tuple[int,
             return sign * ((value > 0) - (value < 0)), "the rules"
         white, black, increment = (round(1000 * seconds) for seconds in [*clocks, match.increment])
         go = f"position startpos moves {' '.join(moves)}\ngo wtime {white} btime {black} winc {increment} binc {increment}"
+        if match.nodes:
+            go, clocks[side] = f"{go.splitlines()[0]}\ngo nodes {match.nodes}", PATIENCE
         began = time.monotonic()
         try:
             answer = engines[side].ask(go, "bestmove", clocks[side])
@@ -112,13 +117,14 @@ def main() -> None:
     parser.add_argument("engines", nargs=2, metavar="ENGINE", help="the first one's Elo is reported")
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--tc", default="4+0.04", help="seconds and increment (default: %(default)s)")
+    parser.add_argument("--nodes", type=int, help="for each move, in place of a clock")
     parser.add_argument("--concurrency", type=int, default=os.cpu_count() or 1, help="games at a time (all cores)")
     args = parser.parse_args()
     control = re.fullmatch(r"(\d+\.?\d*)\+(\d+\.?\d*)", args.tc) or sys.exit(f"error: '{args.tc}' is not like 4+0.04")
     for program in (description.split(",")[0] for description in args.engines):
         if not shutil.which(program):
             parser.error(f"'{program}' is not a program on PATH")
-    match = Match(args.variant, tuple(args.engines), float(control[1]), float(control[2]))
+    match = Match(args.variant, tuple(args.engines), float(control[1]), float(control[2]), args.nodes)
     with Pool(args.concurrency) as pool:
         games = Counter(pool.imap_unordered(play, [(match, number) for number in range(args.games)]))
 

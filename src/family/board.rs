@@ -32,7 +32,8 @@ pub(crate) struct Board {
     pub(crate) kings: [Cell; 2],
     /// The worth of each side's men, pawns aside.
     pub(crate) forces: [i32; 2],
-    men_key: u64,
+    /// Of where each side's men stand.
+    pub(crate) army_keys: [u64; 2],
     pub(crate) side: Color,
     /// Whether White has made the first of two moves.
     pub(crate) is_second_move: bool,
@@ -52,7 +53,7 @@ impl Board {
             men: [[0; 3]; 2],
             kings: [0; 2],
             forces: [0; 2],
-            men_key: 0,
+            army_keys: [0; 2],
             side: Color::White,
             is_second_move: false,
             rights: 0,
@@ -105,7 +106,7 @@ impl Board {
     pub(crate) fn key(&self) -> u64 {
         let state =
             [self.side as u8, self.is_second_move.into(), self.rights, self.en_passant_pawn.unwrap_or(0), 1, 0, 0, 0];
-        self.men_key ^ scramble(u64::from_le_bytes(state))
+        self.army_keys[0] ^ self.army_keys[1] ^ scramble(u64::from_le_bytes(state))
     }
 
     /// The man that a legal move moves.
@@ -145,7 +146,7 @@ impl Board {
     #[inline]
     fn toggle(&mut self, piece: Piece, cell: Cell) {
         self.men[piece.color()][usize::from(cell / 64)] ^= 1 << (cell % 64);
-        self.men_key ^= scramble(u64::from(piece.0.get()) << 8 | u64::from(cell));
+        self.army_keys[piece.color()] ^= scramble(u64::from(piece.0.get()) << 8 | u64::from(cell));
     }
 
     /// The position after a move that may leave its own king attacked.

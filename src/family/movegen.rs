@@ -2,7 +2,7 @@
 
 use super::board::{Board, Move, Special};
 use super::geometry::{Approach, Ray};
-use super::piece::{Cell, PAWN, Piece};
+use super::piece::{Cell, MOST_CELLS, PAWN, Piece};
 use super::rules::{Castling, Layout, Mode};
 use crate::chess::Color;
 
@@ -71,35 +71,59 @@ impl Board {
 
     pub(crate) fn candidates(&self) -> Vec<Move> {
         let mut moves = Vec::with_capacity(64);
-        self.generate(true, &mut moves);
+        self.generate::<true, true>(&mut moves);
         moves
     }
 
-    /// Adds the captures and promotions, and if asked the quiet moves, of which some may leave the king in check.
-    pub(crate) fn generate(&self, with_quiets: bool, moves: &mut Vec<Move>) {
-        let (variant, us) = (self.variant, self.side);
-        for (from, piece) in self.men(us) {
-            let (first, rules) = (moves.len(), &variant.rules);
-            let promotes =
-                piece.is_pawn() && !variant.promotions.is_empty() && variant.place(from, us).1 + 2 == rules.shape.ranks;
-            for ray in variant.rays(piece, from).iter().filter(|ray| ray.mode != Mode::KingsLeap || self.may_leap()) {
-                self.walk(ray, |to, target| {
-                    let mv = Move { from, to, special: Special::None };
-                    if target.map_or(!with_quiets && !promotes, |target| target.color() == us) {
-                        return;
-                    }
-                    if promotes {
-                        moves.extend(
-                            variant.promotions.iter().map(|&kind| Move { special: Special::Promotion(kind), ..mv }),
-                        );
-                    } else if rules.shape.layout != Layout::Round || !moves[first..].contains(&mv) {
-                        moves.push(mv);
-                    }
-                });
-            }
+    /// Adds the noisy moves (captures and promotions), the quiet ones, or both. Some may leave the king in check.
+    pub(crate) fn generate<const NOISY: bool, const QUIET: bool>(&self, moves: &mut Vec<Move>) {
+        for (from, piece) in self.men(self.side) {
+            self.generate_for::<NOISY, QUIET>(from, piece, moves);
         }
-        moves.extend(self.en_passant_moves());
-        if with_quiets && self.rights != 0 {
+        self.generate_special::<NOISY, QUIET>(moves);
+    }
+
+    /// The first candidate between two cells. `scratch` is only lent for its memory.
+    pub(crate) fn candidate_between(&self, from: Cell, to: Cell, scratch: &mut Vec<Move>) -> Option<Move> {
+        let piece = (usize::from(from) < MOST_CELLS)
+            .then(|| self.at(from))
+            .flatten()
+            .filter(|piece| piece.color() == self.side)?;
+        scratch.clear();
+        self.generate_for::<true, true>(from, piece, scratch);
+        self.generate_special::<true, true>(scratch);
+        scratch.iter().copied().find(|mv| (mv.from, mv.to) == (from, to))
+    }
+
+    #[inline]
+    fn generate_for<const NOISY: bool, const QUIET: bool>(&self, from: Cell, piece: Piece, moves: &mut Vec<Move>) {
+        let (variant, us, first) = (self.variant, self.side, moves.len());
+        let shape = variant.rules.shape;
+        let promotes =
+            piece.is_pawn() && !variant.promotions.is_empty() && variant.place(from, us).1 + 2 == shape.ranks;
+        for ray in variant.rays(piece, from).iter().filter(|ray| ray.mode != Mode::KingsLeap || self.may_leap()) {
+            self.walk(ray, |to, target| {
+                let mv = Move { from, to, special: Special::None };
+                let is_wanted = if target.is_some() || promotes { NOISY } else { QUIET };
+                if !is_wanted || target.is_some_and(|target| target.color() == us) {
+                    return;
+                }
+                if promotes {
+                    moves.extend(
+                        variant.promotions.iter().map(|&kind| Move { special: Special::Promotion(kind), ..mv }),
+                    );
+                } else if shape.layout != Layout::Round || !moves[first..].contains(&mv) {
+                    moves.push(mv);
+                }
+            });
+        }
+    }
+
+    fn generate_special<const NOISY: bool, const QUIET: bool>(&self, moves: &mut Vec<Move>) {
+        if NOISY && self.en_passant_pawn.is_some() {
+            moves.extend(self.en_passant_moves());
+        }
+        if QUIET && self.rights != 0 {
             moves.extend((0..2).filter_map(|wing| self.castle(wing)));
         }
     }

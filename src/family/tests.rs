@@ -160,3 +160,20 @@ fn fens_and_castling_are_read_as_clients_write_them() {
         assert_eq!(Game::from_fen(Variant::named("rutland").unwrap(), &fen, 0).unwrap().0.fen(), rushed);
     }
 }
+
+/// Stored networks correct these very scores.
+#[test]
+fn the_hand_made_evaluation_keeps_its_opinions() {
+    for (name, fen, score) in [
+        ("xiangqi", "3a1abnr/2rn1k3/8b/p1p1p1p1p/9/P7P/2P1P1P2/1c7/RCC5R/1cBAKABN1 w", -294),
+        ("carrera", "r1nbqkbncr/2pppppp2/1C6pp/p8P/Pp8/10/RPPPPPPaP1/1ANBQKBNR1 w", -141),
+        ("capablanca", "r1abq1b1n1/p1p1ppk2r/2np1Npppp/2A3C3/1pP1P5/1P5c2/P2P1PPPPP/RN1BQKB2R w", 126),
+        ("centurion", "r2ckqdbnr/p1p1p1p3/5p2pp/2n2b1p2/3pQ5/1p4PP2/1P1P1P2PP/4P5/P1P3ND2/RNBCK2B1R w", 56),
+        ("round", "r1bq1bn1/r1ppp1k1/n4pp1/ppPP3p/P5P1/4PN2/R2Q1P1P/1NBK1B1R w", 41),
+        ("monster", "rnq1k1nr/p1p1p1bp/8/3p4/Pp1PPP2/8/4KP2/8 w", -3106),
+        ("kingsleap", "r1b4r/1pppbqkp/n3p1pn/p1Q2p2/PP2NP2/R1P1P3/1B1P2PP/1N2KB1R w", 52),
+    ] {
+        let game = game(name, fen);
+        assert_eq!(game.board.evaluate(&crate::variants::Placement::new(game.variant()), None), score, "{name}");
+    }
+}

@@ -1,20 +1,15 @@
-//! The alpha-beta search of any game.
+//! The outline of the alpha-beta search of any game.
 
-use super::ordering::{self, History, PieceTo, TtMove};
+use super::history::{History, PieceTo};
+use super::move_picker::{MovePicker, TtMove};
+use super::node::{FORFEIT, Node, Request, Searched};
 use super::placement::Placement;
 use crate::chess::Ending;
 use crate::family::{Board, Game, Move, Turn, Variant};
 use crate::nnue::{FamilyEvaluator, Network};
-use crate::runtime::score::{self, Bound, DRAW, INFINITY, MAX_PLY, Score};
-use crate::runtime::{
-    Entry, IterativeDeepening, Manner, PLY, PvTable, Report, SearchThread, Stopped, clock_key, times_logarithms,
-};
+use crate::runtime::score::{self, Bound, DRAW, MAX_PLY, Score};
+use crate::runtime::{Entry, IterativeDeepening, Manner, PvTable, Report, SearchThread, Stopped, clock_key};
 use std::sync::Arc;
-
-type Searched = Result<Score, Stopped>;
-
-/// A win by the opponent's perpetual. It depends on the path, so it must not pass for a proved mate.
-const FORFEIT: Score = 25_000;
 
 /// What a thread keeps from one search of a game to the next.
 pub(crate) struct ThreadData {
@@ -79,46 +74,24 @@ fn final_score(board: &Board, ending: Ending, win: Score) -> Score {
 }
 
 #[derive(Clone, Default)]
-struct Frame {
+pub(super) struct Frame {
     eval: Option<Score>,
-    piece_to: PieceTo,
-    /// Kept for their memory.
-    moves: Vec<Move>,
-    ranked: Vec<(i32, Move)>,
+    pub(super) piece_to: PieceTo,
+    pub(super) picker: MovePicker,
 }
 
-#[derive(Clone, Copy)]
-struct Node<'b> {
-    board: &'b Board,
-    alpha: Score,
-    beta: Score,
-    /// Zero in quiescence.
-    depth: i32,
-    ply: usize,
-    /// None in check.
-    eval: Option<Score>,
-    is_improving: bool,
-    tt_move: Option<TtMove>,
-}
-
-impl Node<'_> {
-    fn is_pv(&self) -> bool {
-        self.beta - self.alpha > 1
-    }
-}
-
-struct Searcher<'a> {
+pub(super) struct Searcher<'a> {
     game: &'a Game,
     manner: Manner,
     salt: u64,
-    thread: SearchThread<'a, Move>,
+    pub(super) thread: SearchThread<'a, Move>,
     placement: &'a Placement,
     evaluator: &'a mut Option<FamilyEvaluator>,
-    history: &'a mut History,
-    stack: &'a mut [Frame],
-    pv: &'a mut PvTable<Move>,
+    pub(super) history: &'a mut History,
+    pub(super) stack: &'a mut [Frame],
+    pub(super) pv: &'a mut PvTable<Move>,
     /// The game and the current line.
-    turns: Vec<Turn>,
+    pub(super) turns: Vec<Turn>,
     first_repeatable: usize,
 }
 
@@ -130,12 +103,14 @@ impl<'a> IterativeDeepening<'a> for Searcher<'a> {
     }
 
     fn search_root(&mut self, alpha: Score, beta: Score, depth: i32) -> Searched {
-        self.search(&self.game.board, alpha, beta, depth, 0)
+        let board = &self.game.board;
+        self.search(Request { board, is_check: board.is_check(), alpha, beta, depth, ply: 0, is_cut_node: false })
     }
 }
 
 impl Searcher<'_> {
-    fn search(&mut self, board: &Board, alpha: Score, beta: Score, depth: i32, ply: usize) -> Searched {
+    pub(super) fn search(&mut self, request: Request) -> Searched {
+        let Request { board, is_check, alpha, beta, depth, ply, is_cut_node } = request;
         self.thread.check_limits()?;
         self.pv.clear(ply);
         self.thread.root.reach(ply);
@@ -147,32 +122,64 @@ impl Searcher<'_> {
         let depth = self.thread.root.depth_against_mate(alpha, beta, ply).map_or(depth, |most| depth.min(most));
         let plies_to_draw = i32::from(board.variant.rules.idle_plies) - i32::from(board.idle_plies);
         let key = board.key() ^ self.salt ^ clock_key(plies_to_draw);
-        let (tt, depth) = (self.thread.job.table.probe::<TtMove, ()>(key, ply), depth.max(0));
-        let tt_move = self.thread.root.pv_move.filter(|_| ply == 0).map(TtMove::of).or(tt.mv);
-        let mut node = Node { board, alpha, beta, depth, ply, eval: None, is_improving: false, tt_move };
+        let (mut tt, depth) = (self.thread.job.table.probe::<TtMove, ()>(key, ply), depth.max(0));
+        tt.mv = self.thread.root.pv_move.filter(|_| ply == 0).map(TtMove::of).or(tt.mv);
+        let prior = [self.stack[ply + 1].piece_to, self.stack[ply].piece_to];
+        let mut node = Node {
+            board,
+            alpha,
+            beta,
+            depth,
+            ply,
+            is_cut_node,
+            eval: None,
+            is_improving: false,
+            tt,
+            prior,
+            excluded: None,
+        };
         let is_usable = tt.depth >= depth && !tt.may_miss_the_clock(plies_to_draw, ply);
         if ply > 0 && !node.is_pv() && is_usable && tt.bound.settles(tt.score, beta) {
             return Ok(tt.score);
         }
-        let raw_eval = (!board.is_check()).then(|| tt.raw_eval.unwrap_or_else(|| self.evaluate(board)));
-        node.eval = raw_eval.map(|eval| eval * (400 - Score::from(board.idle_plies.min(200))) / 400);
+        node.tt.raw_eval = (!is_check).then(|| tt.raw_eval.unwrap_or_else(|| self.evaluate(board)));
+        let corrected =
+            |eval| eval * (400 - Score::from(board.idle_plies.min(200))) / 400 + self.history.correction(board, prior);
+        node.eval = node.tt.raw_eval.map(corrected);
         node.is_improving = node.eval > self.stack[ply].eval;
         self.stack[ply + 2].eval = node.eval;
         if ply > 0
             && let Some(eval) = node.eval
             && let Some(score) = self.prune_node(&node, tt.refine(eval))?
         {
+            if tt.raw_eval.is_none() {
+                self.thread.job.table.store(key, ply, node.tt);
+            }
             return Ok(score);
         }
-        node.depth -= i32::from(depth >= 4 && tt_move.is_none());
+        // Internal iterative reduction.
+        node.depth -= i32::from(depth >= 4 && tt.mv.is_none());
         let (score, best_move) = self.search_moves(&node)?;
-        // A forfeit belongs to the path, and not to the position.
-        if score.abs() != FORFEIT && (ply > 0 || !self.thread.is_root_restricted()) {
-            let (mv, bound) = (best_move.map(TtMove::of), Bound::of(score, alpha, beta));
-            let entry: Entry<TtMove> = Entry { mv, score, raw_eval, depth: node.depth, bound, ..Entry::NONE };
-            self.thread.job.table.store(key, ply, entry);
-        }
+        self.record(&node, key, score, best_move);
         Ok(score)
+    }
+
+    /// Stores the result, and corrects the evaluation by it.
+    fn record(&mut self, node: &Node, key: u64, score: Score, best_move: Option<Move>) {
+        // A forfeit belongs to the path, and not to the position.
+        if score.abs() == FORFEIT || (node.ply == 0 && self.thread.is_root_restricted()) {
+            return;
+        }
+        let bound = Bound::of(score, node.alpha, node.beta);
+        self.thread.job.table.store(
+            key,
+            node.ply,
+            Entry { mv: best_move.map(TtMove::of), score, depth: node.depth, bound, ..node.tt },
+        );
+        let is_calm = node.depth > 0 && score.abs() < FORFEIT && best_move.is_none_or(|mv| node.board.is_quiet(mv));
+        if let Some(eval) = node.eval.filter(|&eval| is_calm && bound.settles(score, eval)) {
+            self.history.correct(node.board, node.prior, score - eval, node.depth);
+        }
     }
 
     fn evaluate(&mut self, board: &Board) -> Score {
@@ -204,161 +211,25 @@ impl Searcher<'_> {
         }
         // Passing misleads where zugzwang is likely, and where the turns do not alternate.
         let is_null_move_sound = board.forces[board.side] > 700 && !board.variant.rules.white_moves_twice;
-        if depth < 3 || estimate < beta || !is_null_move_sound || self.stack[ply + 1].piece_to == PieceTo::default() {
+        if depth < 3 || estimate < beta || !is_null_move_sound || node.prior[0] == PieceTo::default() {
             return Ok(None);
         }
         let mut passed = board.clone();
         passed.turn_over();
         self.stack[ply + 2].piece_to = PieceTo::default();
         let outer = std::mem::replace(&mut self.first_repeatable, self.turns.len());
-        let score = -self.search(
-            &passed,
-            -beta,
-            1 - beta,
-            depth - 4 - depth / 4 - ((estimate - beta) / 200).min(2),
-            ply + 1,
-        )?;
+        let depth = depth - 4 - depth / 4 - ((estimate - beta) / 200).min(2);
+        let request = Request {
+            board: &passed,
+            is_check: false,
+            alpha: -beta,
+            beta: 1 - beta,
+            depth,
+            ply: ply + 1,
+            is_cut_node: false,
+        };
+        let score = -self.search(request)?;
         self.first_repeatable = outer;
         Ok((score >= beta).then_some(if score >= FORFEIT { beta } else { score }))
     }
-
-    fn search_moves(&mut self, node: &Node) -> Result<(Score, Option<Move>), Stopped> {
-        let Node { board, mut alpha, ply, .. } = *node;
-        let standing = node.eval.filter(|_| node.depth == 0);
-        let (mut best, mut best_move, mut number, mut quiets) = (standing.unwrap_or(-INFINITY), None, 0, Vec::new());
-        alpha = alpha.max(best);
-        let prior = [self.stack[ply + 1].piece_to, self.stack[ply].piece_to];
-        let mut ranked = self.rank_moves(node, prior, standing.is_none());
-        while let Some(index) = (0..ranked.len()).max_by_key(|&index| ranked[index].0) {
-            let (rank, mv) = ranked.swap_remove(index);
-            let may_prune = ply > 0 && best > -FORFEIT;
-            if may_prune && board.is_quiet(mv) && is_too_late(node, number) {
-                ranked.retain(|&(_, mv)| !board.is_quiet(mv));
-                continue;
-            }
-            let is_wanted =
-                if ply == 0 { self.thread.root.allows(mv) } else { !(may_prune && is_hopeless(node, mv, rank, alpha)) };
-            let Some(child) = is_wanted.then(|| board.after_if_legal(mv)).flatten() else { continue };
-            number += 1;
-            if ply == 0 {
-                self.thread.announce_move(mv, number);
-            }
-            let gives_check = child.side != board.side && child.is_check();
-            if may_prune && !gives_check && is_futile(node, mv, alpha) {
-                continue;
-            }
-            let score = self.search_move(node, mv, &child, alpha, depth_for(node, mv, number, rank, gives_check))?;
-            best = best.max(score);
-            if score > alpha {
-                (alpha, best_move) = (score, Some(mv));
-                self.pv.extend(ply, mv);
-                if ply == 0 {
-                    self.thread.root.lead_with(self.pv.best(), score, node.beta);
-                }
-                if score >= node.beta {
-                    self.update_histories(node, prior, mv, &quiets);
-                    break;
-                }
-            }
-            if node.depth > 0 && board.is_quiet(mv) {
-                quiets.push(mv);
-            }
-        }
-        self.stack[ply + 2].ranked = ranked;
-        if best == -INFINITY {
-            best = score_without_moves(board, ply);
-        }
-        Ok((best, best_move))
-    }
-
-    fn rank_moves(&mut self, node: &Node, prior: [PieceTo; 2], with_quiets: bool) -> Vec<(i32, Move)> {
-        let frame = &mut self.stack[node.ply + 2];
-        let mut ranked = std::mem::take(&mut frame.ranked);
-        frame.moves.clear();
-        node.board.generate(with_quiets, &mut frame.moves);
-        ranked.clear();
-        ranked.extend(frame.moves.iter().map(|&mv| (self.history.score(node.board, prior, node.tt_move, mv), mv)));
-        ranked
-    }
-
-    /// Principal variation search: a zero-window search at reduced depth, then at full depth, then with an open window.
-    fn search_move(
-        &mut self,
-        node: &Node,
-        mv: Move,
-        child: &Board,
-        alpha: Score,
-        (depth, scouted): (i32, Option<i32>),
-    ) -> Searched {
-        let (board, ply, nodes_before) = (node.board, node.ply, self.thread.nodes);
-        self.thread.nodes += 1;
-        self.stack[ply + 2].piece_to = PieceTo::of(board, mv);
-        self.turns.push(Turn { key: board.key(), board: board.clone(), mv });
-        let mut search_to = |beta: Score, depth: i32| match child.side == board.side {
-            // White's second move follows at no cost in depth, or the search could end between the two.
-            true => self.search(child, alpha, beta, depth.max(i32::from(node.depth > 0)), ply + 1),
-            false => self.search(child, -beta, -alpha, depth, ply + 1).map(|score| -score),
-        };
-        let mut score = scouted.map_or(Ok(INFINITY), |reduced| search_to(alpha + 1, reduced))?;
-        if score > alpha && scouted.is_some_and(|reduced| reduced < depth) {
-            score = search_to(alpha + 1, depth)?;
-        }
-        if score > alpha && (scouted.is_none() || node.is_pv()) {
-            score = search_to(node.beta, depth)?;
-        }
-        self.turns.pop();
-        if ply == 0 {
-            self.thread.root.charge(mv, self.thread.nodes - nodes_before);
-        }
-        Ok(score)
-    }
-
-    fn update_histories(&mut self, node: &Node, prior: [PieceTo; 2], best_move: Move, failures: &[Move]) {
-        if node.depth > 0 && node.board.is_quiet(best_move) {
-            let amount = (150 * node.depth).min(1500);
-            self.history.update(node.board, prior, best_move, amount);
-            failures.iter().for_each(|&mv| self.history.update(node.board, prior, mv, -amount));
-        }
-    }
-}
-
-/// Late move pruning: whether so many moves have been tried that no quiet one is likely to do better.
-fn is_too_late(node: &Node, tried: i32) -> bool {
-    node.eval.is_some() && tried > (4 + node.depth * node.depth) * (2 + i32::from(node.is_improving)) / 2
-}
-
-/// SEE and delta pruning: whether a move loses too much material, or in quiescence cannot win enough.
-fn is_hopeless(node: &Node, mv: Move, rank: i32, alpha: Score) -> bool {
-    let (board, depth) = (node.board, node.depth);
-    match node.eval {
-        None => false,
-        Some(eval) if depth == 0 => ordering::is_losing_capture(rank) || eval + board.gain(mv) + 200 <= alpha,
-        Some(_) if board.is_quiet(mv) => depth <= 6 && !board.see_at_least(mv, -30 * depth * depth),
-        Some(_) => depth <= 6 && ordering::is_losing_capture(rank) && !board.see_at_least(mv, -120 * depth),
-    }
-}
-
-/// Whether a quiet move is too far below alpha to matter.
-fn is_futile(node: &Node, mv: Move, alpha: Score) -> bool {
-    (1..=6).contains(&node.depth)
-        && node.board.is_quiet(mv)
-        && node.eval.is_some_and(|eval| eval + 60 + 90 * node.depth <= alpha)
-}
-
-/// Check extension and LMR: the full depth for a move, and the depth of its zero-window search if it gets one.
-fn depth_for(node: &Node, mv: Move, number: i32, rank: i32, gives_check: bool) -> (i32, Option<i32>) {
-    let is_extended = gives_check && node.depth > 0 && node.ply < 40 && node.board.see_at_least(mv, 0);
-    let depth = node.depth - 1 + i32::from(is_extended);
-    if number == 1 || node.depth == 0 {
-        return (depth, None);
-    }
-    let is_quiet = node.board.is_quiet(mv);
-    if node.depth < 3 || !(is_quiet || ordering::is_losing_capture(rank)) {
-        return (depth, Some(depth));
-    }
-    let favours =
-        i32::from(node.is_pv()) + i32::from(gives_check) + i32::from(!is_quiet) - i32::from(!node.is_improving);
-    let base_reduction = 900 + times_logarithms(420, node.depth, number);
-    let reduction = (base_reduction - favours * PLY - if is_quiet { rank / 8 } else { 0 }) / PLY;
-    (depth, Some((depth - reduction).clamp(1, depth)))
 }
