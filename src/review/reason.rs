@@ -75,6 +75,10 @@ impl Course {
             }
             course.last_gains.push(trade.gain());
         }
+        // An even exchange at the end leaves the balance as it was.
+        if course.settled.last().is_some_and(|settled| settled.gain() == trade.gain()) {
+            course.last_gains.truncate(1);
+        }
         course
     }
 }
@@ -119,6 +123,7 @@ mod tests {
         for (best, played, reason) in [
             ("Bb5 a6", "Nxe5 Nxe5 d4 Ng6", Some("loses a knight for a pawn")),
             ("Bb5 a6", "Ba6 bxa6 O-O", Some("loses a bishop")),
+            ("Bb5 a6", "Ba6 bxa6 O-O d5 d3 h6 exd5 Qxd5", Some("loses a bishop")),
             ("Bb5 a6", "d4 exd4 Nxd4 Nxd4", None),
             ("Bb5 a6", "d4 exd4 Bc4 Nf6 Nxd4 a6", None),
             ("Bb5 a6", "d4 exd4 Bc4 Nf6 Nxd4", None),
