@@ -62,16 +62,8 @@ def next_generation(cluster: Cluster, program: str, run: Path, args: argparse.Na
     spool.mkdir(parents=True, exist_ok=True)
     positions = args.positions or max(int.from_bytes(network.read_bytes()[EXPERIENCE], "little") // 5, LEAST_POSITIONS)
 
-    play = [
-        program,
-        "selfplay",
-        "--net",
-        str(network),
-        "--threads",
-        "1",
-        "--positions",
-        str(-(-positions // args.jobs)),
-    ]
+    play = [program, "selfplay", "--net", str(network), "--threads", "1"]
+    play += ["--positions", str(-(-positions // args.jobs)), *(["--nodes", str(args.nodes)] if args.nodes else [])]
     own = f'--out "$task.games" --seed $(({number} * 1000000 + task))'
     cluster.finish(spool, "play", f"{shlex.join(play)} {own}", args.jobs, 1)
     train = [program, "learn", "--dir", str(run), "--train-only", "--games", ".", "--threads", str(args.train_cores)]
@@ -92,13 +84,15 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, required=True, help="one-core self-play jobs in each generation")
     parser.add_argument("--generations", type=int, required=True, help="stop when the run has this many")
     parser.add_argument("--positions", type=int, help="in each generation (a fifth of the network's experience)")
+    parser.add_argument("--nodes", type=int, help="for a move of self-play (as the recipe has it)")
     parser.add_argument("--train-cores", type=int, default=8, help="for training and its check (%(default)s)")
     parser.add_argument("--from", dest="first", help="start a new run from this network")
     parser.add_argument("--variant", help="the game of a new run")
     parser.add_argument("--program", default="scacchia")
     parser.add_argument("sbatch", nargs="*", help="flags for sbatch")
     args = parser.parse_args()
-    if min(args.jobs, args.generations, args.train_cores, 1 if args.positions is None else args.positions) < 1:
+    counts = [args.jobs, args.generations, args.train_cores, args.positions, args.nodes]
+    if any(count is not None and count < 1 for count in counts):
         parser.error("every count must be at least 1")
     for name in [args.program, "sbatch"]:
         if not shutil.which(name):
