@@ -7,7 +7,14 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 /// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+fn patience() -> Duration {
+    Duration::from_secs(if emulator().is_some() { 1200 } else { 120 })
+}
+
+/// What runs a build for another processor.
+fn emulator() -> Option<String> {
+    std::env::var("SCACCHIA_TEST_RUNNER").ok()
+}
 
 pub fn in_checkout(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -18,8 +25,7 @@ pub fn text(path: &Path) -> &str {
 }
 
 pub fn command(arguments: &[&str]) -> Command {
-    // A build for another processor needs its emulator.
-    let mut words = std::env::var("SCACCHIA_TEST_RUNNER").into_iter().chain([env!("CARGO_BIN_EXE_scacchia").into()]);
+    let mut words = emulator().into_iter().chain([env!("CARGO_BIN_EXE_scacchia").into()]);
     let mut command = Command::new(words.next().unwrap());
     command.args(words);
     command.env("SCACCHIA_GAMES", Path::new(env!("CARGO_TARGET_TMPDIR")).join("games"));
@@ -55,7 +61,7 @@ impl Process {
         writeln!(self.child.stdin.as_mut().unwrap(), "{lines}").unwrap();
         let mut answer: Vec<String> = Vec::new();
         while answer.last().is_none_or(|line| !line.starts_with(last)) {
-            answer.push(self.lines.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("no {last} after {answer:?}")));
+            answer.push(self.lines.recv_timeout(patience()).unwrap_or_else(|_| panic!("no {last} after {answer:?}")));
         }
         answer
     }
@@ -64,7 +70,7 @@ impl Process {
     pub fn wait_until(&mut self, has_happened: impl Fn() -> bool) {
         let started = Instant::now();
         while !has_happened() {
-            assert!(self.child.try_wait().unwrap().is_none() && started.elapsed() < PATIENCE);
+            assert!(self.child.try_wait().unwrap().is_none() && started.elapsed() < patience());
             std::thread::sleep(Duration::from_millis(5));
         }
     }
