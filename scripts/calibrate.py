@@ -13,6 +13,7 @@ import shutil
 import statistics
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from pathlib import Path
 
@@ -20,10 +21,10 @@ from elo import describe, elo
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 RATINGS = range(600, 2801, 200)
-# Stockfish picks its move at this depth for each rating, so it needs no clock.
-ANCHOR_DEPTHS = {1400: 1, 1600: 3, 1800: 5, 2000: 7, 2200: 10}
-# Stockfish's own steps are wider than 200, so ours aim a little wide to stay near it at every anchor.
-STRETCH = 1.08
+# Stockfish picks its move at a low depth, but plays some 300 Elo worse unless deeper searches fill its table.
+ANCHOR_LIMIT = "nodes=20000"
+# Stockfish's own steps are wider than 200, so between the anchors ours are this much wider too.
+STRETCH = 0.15
 
 
 def player(program: str, rating: int, limit: str) -> list[str]:
@@ -43,18 +44,17 @@ def lead(first: list[str], second: list[str], games: int, concurrency: int) -> f
     return elo(wins, draws, losses)[0]
 
 
-def skill_for(rating: float, measured: list[float], skills: list[float]) -> float:
-    """Interpolates between the measured rungs, and goes straight on past the ends."""
-    rung = min(max(sum(other < rating for other in measured) - 1, 0), len(measured) - 2)
-    share = (rating - measured[rung]) / max(measured[rung + 1] - measured[rung], 1)
-    return round(min(max(skills[rung] + share * (skills[rung + 1] - skills[rung]), 0), 100), 1)
+def interpolate(x: float, xs: Sequence[float], ys: Sequence[float]) -> float:
+    """Goes straight on past the ends."""
+    rung = min(max(sum(other < x for other in xs) - 1, 0), len(xs) - 2)
+    return ys[rung] + (ys[rung + 1] - ys[rung]) * (x - xs[rung]) / max(xs[rung + 1] - xs[rung], 1)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("engine", type=Path, help="a build of this checkout")
     parser.add_argument("--games", type=int, default=200, help="for each step and each anchor (%(default)s)")
-    parser.add_argument("--anchors", type=int, nargs="+", choices=ANCHOR_DEPTHS, default=[1400, 1600, 1800, 2000])
+    parser.add_argument("--anchors", type=int, nargs="+", choices=range(1400, 2801, 100), default=[1400, 1700, 2000])
     parser.add_argument("--concurrency", type=int, default=os.cpu_count() or 1, help="games at a time (all cores)")
     args = parser.parse_args()
     for program in ["fastchess", "stockfish", args.engine]:
@@ -63,17 +63,19 @@ def main() -> None:
     table = re.findall(r"const LADDER.*?=\s*\[(.*?)\]", (CHECKOUT / "src/engine/weak_play.rs").read_text(), re.DOTALL)
     skills = [float(skill) for skill in re.findall(r"[\d.]+", table[0])]
 
-    ours = {rating: player(str(args.engine.resolve()), rating, "nodes=1000000") for rating in RATINGS}
-    steps = [lead(ours[high], ours[low], args.games, args.concurrency) for low, high in pairwise(RATINGS)]
-    heights = dict(zip(RATINGS, accumulate(steps, initial=0.0), strict=True))
-    offsets = []
+    def ours(rating: int) -> list[str]:
+        return player(str(args.engine.resolve()), rating, "nodes=1000000")
+
+    steps = [lead(ours(high), ours(low), args.games, args.concurrency) for low, high in pairwise(RATINGS)]
+    heights, offsets = list(accumulate(steps, initial=0.0)), []
     for rating in args.anchors:
-        anchor = player("stockfish", rating, f"depth={ANCHOR_DEPTHS[rating]}")
-        offsets.append(rating + lead(ours[rating], anchor, args.games, args.concurrency) - heights[rating])
-    measured = [height + statistics.mean(offsets) for height in heights.values()]
+        ahead = lead(ours(rating), player("stockfish", rating, ANCHOR_LIMIT), args.games, args.concurrency)
+        offsets.append(rating + ahead - interpolate(rating, RATINGS, heights))
+    measured = [height + statistics.mean(offsets) for height in heights]
     print("Measured:", [round(rating) for rating in measured])
-    centre = statistics.mean(args.anchors)
-    print("LADDER:", [skill_for(centre + (rating - centre) * STRETCH, measured, skills) for rating in RATINGS])
+    low, high, centre = min(args.anchors), max(args.anchors), statistics.mean(args.anchors)
+    aims = [rating + (min(max(rating, low), high) - centre) * STRETCH for rating in RATINGS]
+    print("LADDER:", [round(min(max(interpolate(aim, measured, skills), 0), 100), 1) for aim in aims])
 
 
 if __name__ == "__main__":
