@@ -49,8 +49,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
     let network = match (&arguments.net, arguments.variant) {
         (Some(path), Some(game)) => Arc::new(Network::load_for(game, path)?),
         (Some(path), None) => Arc::new(Network::load(path)?),
-        (None, None | Some(Kind::Chess)) => Network::embedded(),
-        (None, Some(game)) => Arc::new(training::first_network(game, &mut Random::new(0))),
+        (None, game) => {
+            let game = game.unwrap_or_default();
+            Network::embedded_for(game).unwrap_or_else(|| Arc::new(training::first_network(game, &mut Random::new(0))))
+        }
     };
     let job = Job {
         network,

@@ -197,7 +197,8 @@ impl Engine {
     }
 
     pub(super) fn family_network(&self, variant: &'static Variant) -> Option<Arc<Network>> {
-        self.family_network.clone().filter(|network| network.game == Kind::Variant(variant))
+        let game = Kind::Variant(variant);
+        self.family_network.clone().filter(|network| network.game == game).or_else(|| Network::embedded_for(game))
     }
 
     /// Tells a hash file of these networks from one of others.

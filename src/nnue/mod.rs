@@ -1,6 +1,7 @@
 //! The efficiently updatable networks that evaluate positions.
 
 mod accumulator;
+mod embedded;
 mod evaluator;
 mod family;
 mod features;

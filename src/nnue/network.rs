@@ -7,9 +7,8 @@ use crate::family::Kind;
 use crate::files::{self, FileError, Format, InFile, Reader};
 use crate::memory::LargeSlice;
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
-use once_cell::sync::Lazy;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 /// The stored value of an output weight of 1.
 pub(crate) const OUTPUT_UNIT: i32 = 64;
@@ -24,11 +23,6 @@ const FORMAT: Format = Format { name: "network", magic: *b"SCACNNUE", version: 5
 const CHESS_FORMAT: Format = FORMAT.as_of(4);
 /// Nearly all weights fit one byte. This one stands before the two bytes of any other.
 const LONG_WEIGHT: i8 = i8::MIN;
-
-#[cfg(evalfile)]
-static EMBEDDED: &[u8] = include_bytes!(env!("EVALFILE"));
-#[cfg(not(evalfile))]
-static EMBEDDED: &[u8] = include_bytes!("default.nnue");
 
 /// (768 × king buckets → width) × 2 → 1, with a set of output weights for each stage of the game. The first block of
 /// neurons sees the position's traits as well.
@@ -81,20 +75,6 @@ impl Network {
         }
     }
 
-    /// The network inside the binary. It is unpacked on first use.
-    pub(crate) fn embedded() -> Arc<Self> {
-        static NETWORK: Lazy<Arc<Network>> = Lazy::new(|| {
-            // Only a build with a bad EVALFILE can fail here, and `make` tries it before handing it over.
-            Arc::new(Network::from_bytes(EMBEDDED).and_then(|network| network.only_for(Kind::Chess)).unwrap_or_else(
-                |cause| {
-                    eprintln!("error: EVALFILE: {cause}");
-                    std::process::exit(1)
-                },
-            ))
-        });
-        NETWORK.clone()
-    }
-
     pub(crate) fn width(&self) -> usize {
         self.blocks * LANES
     }
@@ -118,7 +98,7 @@ impl Network {
         Self::load(path)?.only_for(game).in_file(path)
     }
 
-    fn only_for(self, game: Kind) -> Result<Self, String> {
+    pub(super) fn only_for(self, game: Kind) -> Result<Self, String> {
         let refusal = format!("the network is for {}, not {}", self.game.name(), game.name());
         if self.game == game { Ok(self) } else { Err(refusal) }
     }

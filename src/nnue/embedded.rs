@@ -1,0 +1,66 @@
+//! The networks inside the binary. Each is unpacked on first use.
+
+use super::network::Network;
+use crate::family::Kind;
+use once_cell::sync::{Lazy, OnceCell};
+use std::sync::Arc;
+
+#[cfg(evalfile)]
+static CHESS: &[u8] = include_bytes!(env!("EVALFILE"));
+#[cfg(not(evalfile))]
+static CHESS: &[u8] = include_bytes!("default.nnue");
+
+static TEN_BY_EIGHT: &[u8] = include_bytes!("capablanca.nnue");
+/// Carrera's game has the board and the men of Capablanca's, so one network serves both.
+static FAMILY: [(&str, &[u8]); 3] =
+    [("xiangqi", include_bytes!("xiangqi.nnue")), ("capablanca", TEN_BY_EIGHT), ("carrera", TEN_BY_EIGHT)];
+
+impl Network {
+    /// The one for chess.
+    pub(crate) fn embedded() -> Arc<Self> {
+        static NETWORK: Lazy<Arc<Network>> = Lazy::new(|| {
+            // Only a build with a bad EVALFILE can fail here, and `make` tries it before handing it over.
+            let network = Network::from_bytes(CHESS).and_then(|network| network.only_for(Kind::Chess));
+            Arc::new(network.unwrap_or_else(|cause| {
+                eprintln!("error: EVALFILE: {cause}");
+                std::process::exit(1)
+            }))
+        });
+        NETWORK.clone()
+    }
+
+    /// None for a game that comes with only its hand-made evaluation.
+    pub(crate) fn embedded_for(game: Kind) -> Option<Arc<Self>> {
+        static NETWORKS: [OnceCell<Arc<Network>>; FAMILY.len()] = [const { OnceCell::new() }; FAMILY.len()];
+        if game == Kind::Chess {
+            return Some(Self::embedded());
+        }
+        let index = FAMILY.iter().position(|&(name, _)| name == game.name())?;
+        let unpack = || Arc::new(Self::from_bytes(FAMILY[index].1).expect("the tests open it").relabelled(game));
+        Some(NETWORKS[index].get_or_init(unpack).clone())
+    }
+
+    fn relabelled(mut self, game: Kind) -> Self {
+        self.game = game;
+        self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_network_of_the_family_has_its_game_s_board_and_men() {
+        let men = |game| match game {
+            Kind::Variant(variant) => variant.rules.men.iter().map(|man| (man.letters, man.value)).collect(),
+            Kind::Chess => Vec::new(),
+        };
+        for (name, bytes) in FAMILY {
+            let (game, learned) = (Kind::named(name).unwrap(), Network::from_bytes(bytes).unwrap().game);
+            assert_eq!((Network::features(game), men(game)), (Network::features(learned), men(learned)));
+            assert_eq!(Network::embedded_for(game).unwrap().game.name(), name);
+        }
+        assert!(Network::embedded_for(Kind::named("rutland").unwrap()).is_none());
+    }
+}
