@@ -67,23 +67,26 @@ def opening(variant: str, seed: int) -> list[str]:
     return moves
 
 
+def limits(match: Match, clocks: list[float]) -> str:
+    white, black, increment = (round(1000 * seconds) for seconds in [*clocks, match.increment])
+    return f"nodes {match.nodes}" if match.nodes else f"wtime {white} btime {black} winc {increment} binc {increment}"
+
+
 def referee(match: Match, engines: list[Engine], moves: list[str]) -> tuple[int, str]:
     """White's result, as 1, 0 or -1, and how the game ended."""
     start, clocks, leads = pyffish.start_fen(match.variant), [match.base] * 2, list[int]()
     while len(moves) < LONGEST:
-        side, sign = len(moves) % 2, (-1) ** len(moves)
-        legal = pyffish.legal_moves(match.variant, start, moves)
-        is_over, value = pyffish.is_optional_game_end(match.variant, start, moves)
+        side, sign, game = len(moves) % 2, (-1) ** len(moves), (match.variant, start, moves)
+        legal = pyffish.legal_moves(*game)
+        # Each question takes pyffish milliseconds, and no game goes round in circles without repeating a move.
+        is_over, value = pyffish.is_optional_game_end(*game) if moves[-1] in moves[:-1] else (False, 0)
         if not legal or is_over:
-            value = value if legal else pyffish.game_result(match.variant, start, moves)
+            value = value if legal else pyffish.game_result(*game)
             return sign * ((value > 0) - (value < 0)), "the rules"
-        white, black, increment = (round(1000 * seconds) for seconds in [*clocks, match.increment])
-        go = f"position startpos moves {' '.join(moves)}\ngo wtime {white} btime {black} winc {increment} binc {increment}"
-        if match.nodes:
-            go, clocks[side] = f"{go.splitlines()[0]}\ngo nodes {match.nodes}", PATIENCE
+        go = f"position startpos moves {' '.join(moves)}\ngo {limits(match, clocks)}"
         began = time.monotonic()
         try:
-            answer = engines[side].ask(go, "bestmove", clocks[side])
+            answer = engines[side].ask(go, "bestmove", PATIENCE if match.nodes else clocks[side])
         except (queue.Empty, BrokenPipeError):
             return -sign, "time or a crash"
         clocks[side] += match.increment - (time.monotonic() - began)
