@@ -203,7 +203,8 @@ impl Engine {
 
     /// Tells a hash file of these networks from one of others.
     fn checksum(&self) -> u32 {
-        self.network.checksum() ^ self.family_network.as_ref().map_or(0, |network| network.checksum())
+        let family = self.family_network.as_ref().map_or(0, |network| network.checksum());
+        self.network.checksum() ^ family ^ Network::embedded_family_checksum()
     }
 
     pub(crate) fn network(&self) -> &Arc<Network> {

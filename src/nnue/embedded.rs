@@ -36,13 +36,18 @@ impl Network {
             return Some(Self::embedded());
         }
         let index = FAMILY.iter().position(|&(name, _)| name == game.name())?;
-        let unpack = || Arc::new(Self::from_bytes(FAMILY[index].1).expect("the tests open it").relabelled(game));
+        let unpack = || {
+            let mut network = Self::from_bytes(FAMILY[index].1).expect("the tests open it");
+            network.game = game;
+            Arc::new(network)
+        };
         Some(NETWORKS[index].get_or_init(unpack).clone())
     }
 
-    fn relabelled(mut self, game: Kind) -> Self {
-        self.game = game;
-        self
+    /// Tells this build's networks for the other games from another build's.
+    pub(crate) fn embedded_family_checksum() -> u32 {
+        // Each file ends in the checksum of its content.
+        crc32fast::hash(&FAMILY.map(|(_, bytes)| &bytes[bytes.len() - 4..]).concat())
     }
 }
 
