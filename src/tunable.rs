@@ -6,7 +6,7 @@ macro_rules! tunables {
         $(
             $(#[$doc])*
             #[inline(always)]
-            pub(super) fn $name() -> i32 {
+            pub(crate) fn $name() -> i32 {
                 #[cfg(feature = "tune")]
                 return cells::$name.value.load(std::sync::atomic::Ordering::Relaxed);
                 #[cfg(not(feature = "tune"))]

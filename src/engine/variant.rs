@@ -29,7 +29,7 @@ impl Searchable for Game {
 
     fn static_eval(&self, engine: &Engine) -> Score {
         let mut network = engine.family_network(self.variant()).map(FamilyEvaluator::new);
-        self.board.evaluate(&Placement::new(self.variant()), network.as_mut())
+        self.board.evaluate(&Placement::new(self.variant()), network.as_mut()).0
     }
 
     fn scale(&self, _: &Engine) -> Scale {

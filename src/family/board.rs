@@ -1,7 +1,8 @@
 //! A position of any game, and how a move changes it.
 
+use super::cells::Cells;
 use super::geometry::Variant;
-use super::piece::{Cell, KING, MOST_CELLS, PAWN, Piece};
+use super::piece::{Cell, KINDS, KING, MOST_CELLS, PAWN, Piece};
 use super::rules::Castling;
 use crate::chess::Color;
 use crate::random::scramble;
@@ -27,8 +28,8 @@ pub(crate) struct Move {
 pub(crate) struct Board {
     pub(crate) variant: &'static Variant,
     cells: [Option<Piece>; MOST_CELLS],
-    /// Each side's cells, as bits.
-    men: [[u64; 3]; 2],
+    by_side: [Cells; 2],
+    pub(super) by_kind: [Cells; KINDS],
     pub(crate) kings: [Cell; 2],
     /// The worth of each side's men, pawns aside.
     pub(crate) forces: [i32; 2],
@@ -50,7 +51,8 @@ impl Board {
         Self {
             variant,
             cells: [None; MOST_CELLS],
-            men: [[0; 3]; 2],
+            by_side: [Cells::NONE; 2],
+            by_kind: [Cells::NONE; KINDS],
             kings: [0; 2],
             forces: [0; 2],
             army_keys: [0; 2],
@@ -73,23 +75,25 @@ impl Board {
         self.cells[usize::from(cell)]
     }
 
-    /// The cells and men of one side.
     #[inline]
-    pub(crate) fn men(&self, side: Color) -> impl Iterator<Item = (Cell, Piece)> {
-        let (mut words, mut word) = (self.men[side], 0);
-        std::iter::from_fn(move || {
-            while *words.get(word)? == 0 {
-                word += 1;
-            }
-            let cell = word as Cell * 64 + words[word].trailing_zeros() as Cell;
-            words[word] &= words[word] - 1;
-            Some((cell, self.at(cell)?))
-        })
+    pub(crate) fn army(&self, side: Color) -> Cells {
+        self.by_side[side]
     }
 
     #[inline]
-    pub(crate) fn men_count(&self) -> usize {
-        self.men.as_flattened().iter().map(|word| word.count_ones() as usize).sum()
+    pub(crate) fn pieces(&self, side: Color, kind: u8) -> Cells {
+        self.by_side[side] & self.by_kind[usize::from(kind) % KINDS]
+    }
+
+    #[inline]
+    pub(crate) fn occupied(&self) -> Cells {
+        self.by_side[0] | self.by_side[1]
+    }
+
+    /// The cells and men of one side.
+    #[inline]
+    pub(crate) fn men(&self, side: Color) -> impl Iterator<Item = (Cell, Piece)> {
+        self.army(side).filter_map(|cell| Some((cell, self.at(cell)?)))
     }
 
     /// For each cell: 0 if it is empty, or else 16 and its man's index.
@@ -99,7 +103,7 @@ impl Board {
     }
 
     pub(crate) fn has_bare_king(&self, side: Color) -> bool {
-        self.forces[side] == 0 && self.men(side).nth(1).is_none()
+        self.forces[side] == 0 && self.pieces(side, PAWN).is_empty()
     }
 
     #[inline]
@@ -145,7 +149,8 @@ impl Board {
 
     #[inline]
     fn toggle(&mut self, piece: Piece, cell: Cell) {
-        self.men[piece.color()][usize::from(cell / 64)] ^= 1 << (cell % 64);
+        self.by_side[piece.color()] ^= Cells::of(cell);
+        self.by_kind[usize::from(piece.kind())] ^= Cells::of(cell);
         self.army_keys[piece.color()] ^= scramble(u64::from(piece.0.get()) << 8 | u64::from(cell));
     }
 
@@ -216,10 +221,9 @@ impl Board {
     }
 }
 
-/// A position that was left, and the move that left it.
-#[derive(Clone)]
+/// The key of a position that was left, and the move that left it.
+#[derive(Clone, Copy)]
 pub(crate) struct Turn {
     pub(crate) key: u64,
-    pub(crate) board: Board,
     pub(crate) mv: Move,
 }

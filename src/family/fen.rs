@@ -2,7 +2,7 @@
 
 use super::board::Board;
 use super::geometry::Variant;
-use super::piece::{Cell, KING, PAWN, Piece};
+use super::piece::{Cell, KING, MOST_MEN_A_SIDE, PAWN, Piece};
 use super::rules::{Castling, Layout, Shape, Zone};
 use crate::chess::{Color, FenError, fen};
 use crate::text::quote;
@@ -10,8 +10,6 @@ use std::fmt;
 
 const RIGHTS: [(char, Color, u8); 4] =
     [('K', Color::White, 0), ('Q', Color::White, 1), ('k', Color::Black, 0), ('q', Color::Black, 1)];
-/// More than any game starts with, and few enough that scores cannot overflow.
-const MOST_MEN_A_SIDE: usize = 32;
 
 impl Board {
     /// Reads a FEN, whose fields after the first may be missing. Rights that the board contradicts are dropped, and

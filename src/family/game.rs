@@ -76,8 +76,8 @@ impl Game {
     pub(crate) fn push(&mut self, mv: Move) {
         let next = self.board.after(mv);
         self.last_capture = self.board.victim(mv).map(|_| mv.to);
-        let board = std::mem::replace(&mut self.board, next);
-        self.turns.push(Turn { key: board.key(), board, mv });
+        self.turns.push(Turn { key: self.board.key(), mv });
+        self.board = next;
         if self.board.idle_plies == 0 {
             self.turns.clear();
         }
@@ -115,6 +115,10 @@ impl Board {
         }
     }
 
+    pub(crate) fn plies_to_draw(&self) -> i32 {
+        i32::from(self.variant.rules.idle_plies) - i32::from(self.idle_plies)
+    }
+
     /// A draw that holds if the mover has a move.
     pub(crate) fn draw_by_rule(&self) -> Option<Ending> {
         if self.idle_plies >= self.variant.rules.idle_plies {
@@ -127,7 +131,7 @@ impl Board {
 
     /// The result when `cycle` has led from this position back to it.
     pub(crate) fn ending_by_repetition(&self, cycle: &[Turn]) -> Ending {
-        let offence = if self.variant.rules.bans_perpetuals { perpetual::offence(cycle) } else { None };
+        let offence = if self.variant.rules.bans_perpetuals { perpetual::offence(self, cycle) } else { None };
         offence.map_or(Ending::draw("repetition"), |(offender, cause)| Ending::win(!offender, cause))
     }
 }

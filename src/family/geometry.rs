@@ -1,45 +1,46 @@
 //! A game's rules worked out into tables: where each man goes from each cell, and from where each cell is attacked.
 
 use super::catalogue::GAMES;
-use super::piece::{Cell, KINDS, Piece};
+use super::cells::Cells;
+use super::piece::{Cell, KINDS, KING, PAWN, Piece};
+use super::reach::{Ray, Reach};
 use super::rules::{Gait, Layout, Mode, Rules, Step};
 use crate::chess::Color;
-use arrayvec::ArrayVec;
 use once_cell::sync::OnceCell;
 
-/// The cells along one direction, nearest first.
-pub(crate) struct Ray {
-    pub(crate) mode: Mode,
-    /// A cell that must be empty.
-    pub(crate) gate: Option<Cell>,
-    pub(crate) cells: ArrayVec<Cell, 15>,
-}
+const SLOTS: usize = 2 * KINDS * 256;
+/// A man that is worth this much less than another gains by taking it, even if that is guarded.
+const CLEAR_GAIN: i32 = 100;
 
-/// A cell from which some kinds attack, as a bit for each.
-#[derive(Clone, Copy)]
-pub(crate) struct Post {
-    pub(crate) cell: Cell,
-    pub(crate) direct: u8,
-    pub(crate) over_one: u8,
-}
-
-/// Rays that end on one cell, walked backwards from it.
-pub(crate) struct Approach {
-    pub(crate) gate: Option<Cell>,
-    pub(crate) posts: ArrayVec<Post, 15>,
-    pub(crate) has_cannons: bool,
+/// What lies round a cell, for one side.
+#[derive(Clone, Default)]
+pub(crate) struct Vicinity {
+    /// By kind: the cells from which this side's men could ever attack it.
+    pub(super) sources: [Cells; KINDS],
+    /// The cells that matter to the safety of a king on it.
+    pub(crate) king_zone: Cells,
+    pub(super) pawn_attacks: Cells,
+    /// The cells ahead of it, on its own file and the two beside.
+    pub(super) pawn_shadow: Cells,
 }
 
 pub(crate) struct Variant {
     pub(crate) rules: Rules,
     /// By piece and cell.
     rays: Vec<Vec<Ray>>,
-    /// By the attacker's colour, and cell.
-    approaches: [Vec<Vec<Approach>>; 2],
+    reaches: Vec<Reach>,
+    /// By piece and cell: the rays that end there, walked backwards.
+    approaches: Vec<Reach>,
+    /// By side and cell.
+    vicinities: Vec<Vicinity>,
+    /// The file and rank of each cell.
+    places: [(u8, u8); 256],
+    dearest_lesser_kinds: [u8; KINDS],
     pub(crate) promotions: Vec<u8>,
     /// The worth of the men at the start, pawns aside.
     pub(crate) full_force: i32,
     pub(crate) men_at_start: usize,
+    pub(super) kings_glare: bool,
 }
 
 impl Variant {
@@ -51,44 +52,82 @@ impl Variant {
     }
 
     pub(crate) fn new(rules: Rules) -> Self {
-        let (rays, promotions) = (Vec::new(), Vec::new());
-        let mut variant =
-            Self { rules, rays, approaches: [vec![], vec![]], promotions, full_force: 0, men_at_start: 0 };
-        variant.rays.resize_with(2 * KINDS * 256, Vec::new);
-        variant.approaches.iter_mut().for_each(|approaches| approaches.resize_with(256, Vec::new));
+        let files = rules.shape.files;
+        let dearest_lesser_kind = |kind: usize| {
+            let value = rules.men.get(kind).map_or(0, |man| man.value);
+            rules.men[1..].iter().take_while(|man| man.value + CLEAR_GAIN <= value).count() as u8
+        };
+        let mut variant = Self {
+            rules,
+            rays: vec![Vec::new(); SLOTS],
+            reaches: Vec::new(),
+            approaches: Vec::new(),
+            vicinities: vec![Vicinity::default(); 2 * 256],
+            places: std::array::from_fn(|cell| (cell as Cell % files, cell as Cell / files)),
+            dearest_lesser_kinds: std::array::from_fn(dearest_lesser_kind),
+            promotions: Vec::new(),
+            full_force: 0,
+            men_at_start: 0,
+            kings_glare: rules.men[usize::from(KING)].gaits.iter().any(|gait| gait.mode == Mode::Glare),
+        };
         variant.promotions =
             rules.promotions.chars().filter_map(|letter| variant.piece(letter)).map(Piece::kind).collect();
         let first_field = rules.start.chars().take_while(|&letter| letter != ' ');
         variant.men_at_start = first_field.clone().filter(char::is_ascii_alphabetic).count();
         variant.full_force =
             first_field.filter_map(|letter| variant.piece(letter)).map(|piece| variant.force(piece)).sum();
-        for (color, kind) in
-            Color::BOTH.into_iter().flat_map(|color| (0..rules.men.len() as u8).map(move |kind| (color, kind)))
-        {
-            for cell in 0..rules.shape.files * rules.shape.ranks {
-                variant.lay_out(Piece::new(color, kind), cell);
-            }
-        }
+        variant.lay_out();
         variant
     }
 
-    fn lay_out(&mut self, piece: Piece, cell: Cell) {
-        let place = self.place(cell, piece.color());
-        let gaits = self.rules.men[usize::from(piece.kind())]
-            .gaits
+    fn lay_out(&mut self) {
+        let (shape, mut backward_rays) = (self.rules.shape, vec![Vec::new(); SLOTS]);
+        for (side, cell) in (0..shape.files * shape.ranks).flat_map(|cell| Color::BOTH.map(|side| (side, cell))) {
+            for piece in (0..self.rules.men.len() as u8).map(|kind| Piece::new(side, kind)) {
+                let rays = self.trace_all(piece, cell);
+                for ray in rays.iter().filter(|ray| matches!(ray.mode, Mode::MoveOrTake | Mode::Take | Mode::Cannon)) {
+                    for (distance, &target) in ray.cells.iter().enumerate() {
+                        let cells = ray.cells[..distance].iter().rev().copied().chain([cell]).collect();
+                        keep_longest(&mut backward_rays[slot(piece, target)], Ray { cells, ..*ray });
+                        self.vicinity_mut(side, target).sources[usize::from(piece.kind())] |= Cells::of(cell);
+                    }
+                }
+                self.rays[slot(piece, cell)] = rays;
+            }
+            self.vicinity_mut(side, cell).king_zone = self.king_zone(side, cell);
+            self.vicinity_mut(side, cell).pawn_attacks =
+                Reach::new(cell, self.rays(Piece::new(side, PAWN), cell)).takes;
+            self.vicinity_mut(side, cell).pawn_shadow = self.pawn_shadow(side, cell);
+        }
+        let reach = |(slot, rays): (usize, &Vec<Ray>)| Reach::new(slot as Cell, rays);
+        self.reaches = self.rays.iter().enumerate().map(reach).collect();
+        self.approaches = backward_rays.iter().enumerate().map(reach).collect();
+    }
+
+    fn vicinity_mut(&mut self, side: Color, cell: Cell) -> &mut Vicinity {
+        &mut self.vicinities[side.index() * 256 + usize::from(cell)]
+    }
+
+    fn king_zone(&self, side: Color, king: Cell) -> Cells {
+        let steps = self.rays(Piece::new(side, KING), king).iter().filter(|ray| ray.mode == Mode::MoveOrTake);
+        let cells = steps.flat_map(|ray| [ray.cells[0], self.ahead(ray.cells[0], side)]).chain([king]);
+        cells.filter(|&cell| cell < self.rules.shape.files * self.rules.shape.ranks).collect()
+    }
+
+    fn pawn_shadow(&self, side: Color, pawn: Cell) -> Cells {
+        let (file, rank) = self.place(pawn, side);
+        let is_ahead = |&cell: &Cell| self.place(cell, side).0.abs_diff(file) <= 1 && self.place(cell, side).1 > rank;
+        (0..self.rules.shape.files * self.rules.shape.ranks).filter(is_ahead).collect()
+    }
+
+    fn trace_all(&self, piece: Piece, cell: Cell) -> Vec<Ray> {
+        let (place, gaits) = (self.place(cell, piece.color()), self.rules.men[usize::from(piece.kind())].gaits);
+        gaits
             .iter()
-            .filter(|gait| gait.from.holds(self.rules.shape, place));
-        let rays: Vec<Ray> = gaits
+            .filter(|gait| gait.from.holds(self.rules.shape, place))
             .flat_map(|gait| gait.steps.iter().map(|&step| self.trace(piece, place, gait, step)))
             .filter(|ray| !ray.cells.is_empty())
-            .collect();
-        for ray in rays.iter().filter(|ray| !matches!(ray.mode, Mode::Move | Mode::KingsLeap)) {
-            for (distance, &target) in ray.cells.iter().enumerate() {
-                let path: Vec<Cell> = ray.cells[..distance].iter().rev().copied().chain([cell]).collect();
-                self.note_attack(piece, ray, &path, target);
-            }
-        }
-        self.rays[slot(piece, cell)] = rays;
+            .collect()
     }
 
     fn trace(&self, piece: Piece, start: (u8, u8), gait: &Gait, mut step: Step) -> Ray {
@@ -101,24 +140,7 @@ impl Variant {
         let places = places.take(gait.reach.into()).take_while(|&place| place != start && gait.to.holds(shape, place));
         let gate = shape.step(start, (step.0 / 2, step.1 / 2)).filter(|_| gait.is_lame);
         let cell = |place| self.cell(place, piece.color());
-        Ray { mode: gait.mode, gate: gate.map(cell), cells: places.map(cell).collect() }
-    }
-
-    /// Notes that `piece` attacks `target` from the end of `path`. Paths that begin alike share an approach.
-    fn note_attack(&mut self, piece: Piece, ray: &Ray, path: &[Cell], target: Cell) {
-        let approaches = &mut self.approaches[piece.color()][usize::from(target)];
-        let fits = |approach: &Approach| {
-            approach.gate == ray.gate && approach.posts.iter().zip(path).all(|(post, &cell)| post.cell == cell)
-        };
-        let index = approaches.iter().position(fits).unwrap_or_else(|| {
-            approaches.push(Approach { gate: ray.gate, posts: ArrayVec::new(), has_cannons: false });
-            approaches.len() - 1
-        });
-        let Approach { posts, has_cannons, .. } = &mut approaches[index];
-        posts.extend(path.iter().skip(posts.len()).map(|&cell| Post { cell, direct: 0, over_one: 0 }));
-        let post = &mut posts[path.len() - 1];
-        *(if ray.mode == Mode::Cannon { &mut post.over_one } else { &mut post.direct }) |= 1 << piece.kind();
-        *has_cannons |= ray.mode == Mode::Cannon;
+        Ray { mode: gait.mode, is_leap: gait.reach == 1, gate: gate.map(cell), cells: places.map(cell).collect() }
     }
 
     #[inline]
@@ -127,14 +149,37 @@ impl Variant {
     }
 
     #[inline]
-    pub(crate) fn approaches(&self, attacker: Color, cell: Cell) -> &[Approach] {
-        &self.approaches[attacker][usize::from(cell)]
+    pub(crate) fn reach(&self, piece: Piece, cell: Cell) -> &Reach {
+        &self.reaches[slot(piece, cell)]
+    }
+
+    /// Its attacks are the cells from which `piece` would attack this one.
+    #[inline]
+    pub(super) fn approach(&self, piece: Piece, cell: Cell) -> &Reach {
+        &self.approaches[slot(piece, cell)]
+    }
+
+    /// The cells from which `piece` could ever attack this one.
+    #[inline]
+    pub(crate) fn sources(&self, piece: Piece, cell: Cell) -> Cells {
+        self.vicinity(piece.color(), cell).sources[usize::from(piece.kind())]
+    }
+
+    #[inline]
+    pub(crate) fn vicinity(&self, side: Color, cell: Cell) -> &Vicinity {
+        &self.vicinities[side.index() * 256 + usize::from(cell)]
+    }
+
+    /// The last of the kinds that are clearly cheaper than a man, or 0.
+    #[inline]
+    pub(super) fn dearest_lesser_kind(&self, piece: Piece) -> usize {
+        self.dearest_lesser_kinds[usize::from(piece.kind())].into()
     }
 
     /// The file of a cell, and its rank counted from the back rank of `side`.
     #[inline]
     pub(crate) fn place(&self, cell: Cell, side: Color) -> (u8, u8) {
-        let (file, rank) = (cell % self.rules.shape.files, cell / self.rules.shape.files);
+        let (file, rank) = self.places[usize::from(cell)];
         (file, side.pick(rank, self.rules.shape.ranks - 1 - rank))
     }
 
@@ -148,6 +193,13 @@ impl Variant {
     #[inline]
     pub(crate) fn ahead(&self, cell: Cell, side: Color) -> Cell {
         side.pick(cell.wrapping_add(self.rules.shape.files), cell.wrapping_sub(self.rules.shape.files))
+    }
+
+    /// In a king's moves.
+    #[inline]
+    pub(crate) fn distance(&self, from: Cell, to: Cell) -> u8 {
+        let (from, to) = (self.place(from, Color::White), self.place(to, Color::White));
+        from.0.abs_diff(to.0).max(from.1.abs_diff(to.1))
     }
 
     pub(crate) fn cell_name(&self, cell: Cell, first_rank: u8) -> String {
@@ -179,6 +231,19 @@ impl Variant {
     /// The letter and name of each kind of man.
     pub(crate) fn legend(&self) -> String {
         self.rules.men.iter().map(|man| format!("{} {}", &man.letters[..1], man.name)).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// Adds a ray, unless it is the beginning of one that is there. It replaces one that it prolongs.
+fn keep_longest(rays: &mut Vec<Ray>, ray: Ray) {
+    let begins_alike = |other: &&mut Ray| {
+        (other.mode, other.is_leap, other.gate) == (ray.mode, ray.is_leap, ray.gate)
+            && other.cells.iter().zip(&ray.cells).all(|(one, another)| one == another)
+    };
+    match rays.iter_mut().find(begins_alike) {
+        Some(other) if other.cells.len() < ray.cells.len() => *other = ray,
+        Some(_) => {}
+        None => rays.push(ray),
     }
 }
 

@@ -1,64 +1,19 @@
-//! Attacks, moves and their legality, for any game.
+//! Moves and their legality, for any game.
 
 use super::board::{Board, Move, Special};
-use super::geometry::{Approach, Ray};
-use super::piece::{Cell, MOST_CELLS, PAWN, Piece};
-use super::rules::{Castling, Layout, Mode};
-use crate::chess::Color;
+use super::piece::{Cell, KING, MOST_CELLS, PAWN, Piece};
+use super::rules::{Castling, Mode};
 
 impl Board {
-    /// The man of `side` that attacks along an approach, and its cell.
-    #[inline]
-    fn attacker_along(&self, approach: &Approach, side: Color) -> Option<(Cell, Piece)> {
-        let mut men = approach.posts.iter().filter_map(|post| Some((post, self.at(post.cell)?)));
-        let is_among = |piece: Piece, kinds: u8| piece.color() == side && kinds >> piece.kind() & 1 != 0;
-        let (post, piece) = men.next()?;
-        if is_among(piece, post.direct) {
-            return approach.gate.is_none_or(|gate| self.at(gate).is_none()).then_some((post.cell, piece));
-        }
-        let (post, piece) = if approach.has_cannons { men.next()? } else { return None };
-        is_among(piece, post.over_one).then_some((post.cell, piece))
-    }
-
-    /// The men of `side` that attack a cell. Of two on one line, only the nearer.
-    #[inline]
-    pub(crate) fn attackers(&self, cell: Cell, side: Color) -> impl Iterator<Item = (Cell, Piece)> {
-        self.variant.approaches(side, cell).iter().filter_map(move |approach| self.attacker_along(approach, side))
-    }
-
-    /// Whether the king of `side` would be in check on a cell.
-    #[inline]
-    fn is_unsafe(&self, cell: Cell, side: Color) -> bool {
-        self.attackers(cell, !side).next().is_some()
-            || (self.variant.rules.white_moves_twice && side == Color::Black && self.is_two_steps_from_white(cell))
-    }
-
-    #[cold]
-    fn is_two_steps_from_white(&self, cell: Cell) -> bool {
-        let mut board = self.clone();
-        if let Some(king) = board.lift(self.kings[Color::Black]) {
-            board.put(king, cell);
-        }
-        board.side = Color::White;
-        board.candidates().into_iter().any(|mv| board.after(mv).attackers(cell, Color::White).next().is_some())
-    }
-
-    #[inline]
-    pub(crate) fn is_in_check(&self, side: Color) -> bool {
-        self.is_unsafe(self.kings[side], side)
-    }
-
-    #[inline]
-    pub(crate) fn is_check(&self) -> bool {
-        self.is_in_check(self.side)
-    }
-
     /// The position after a candidate move, if the move is legal.
-    #[inline]
     pub(crate) fn after_if_legal(&self, mv: Move) -> Option<Self> {
-        let next = self.after(mv);
-        let is_legal = if next.is_second_move { next.has_moves() } else { !next.is_in_check(self.side) };
-        is_legal.then_some(next)
+        Some(self.after(mv)).filter(|next| next.follows_legally(self))
+    }
+
+    /// Whether the candidate move that led here from `parent` is legal.
+    #[inline]
+    pub(crate) fn follows_legally(&self, parent: &Self) -> bool {
+        if self.is_second_move { self.has_moves() } else { !self.is_in_check(parent.side) }
     }
 
     pub(crate) fn legal_moves(&self) -> Vec<Move> {
@@ -71,91 +26,79 @@ impl Board {
 
     pub(crate) fn candidates(&self) -> Vec<Move> {
         let mut moves = Vec::with_capacity(64);
-        self.generate::<true, true>(&mut moves);
+        self.generate::<true, true>(|_, mv| moves.push(mv));
         moves
     }
 
-    /// Adds the noisy moves (captures and promotions), the quiet ones, or both. Some may leave the king in check.
-    pub(crate) fn generate<const NOISY: bool, const QUIET: bool>(&self, moves: &mut Vec<Move>) {
-        for (from, piece) in self.men(self.side) {
-            self.generate_for::<NOISY, QUIET>(from, piece, moves);
+    /// Shows `visit` the noisy moves (captures and promotions), the quiet ones, or both, each with its man. Some may leave
+    /// the king in check.
+    #[inline(always)]
+    pub(crate) fn generate<const NOISY: bool, const QUIET: bool>(&self, mut visit: impl FnMut(Piece, Move)) {
+        for kind in 0..self.variant.rules.men.len() as u8 {
+            for from in self.pieces(self.side, kind) {
+                self.generate_for::<NOISY, QUIET>(from, Piece::new(self.side, kind), &mut visit);
+            }
         }
-        self.generate_special::<NOISY, QUIET>(moves);
-    }
-
-    /// The first candidate between two cells. `scratch` is only lent for its memory.
-    pub(crate) fn candidate_between(&self, from: Cell, to: Cell, scratch: &mut Vec<Move>) -> Option<Move> {
-        let piece = (usize::from(from) < MOST_CELLS)
-            .then(|| self.at(from))
-            .flatten()
-            .filter(|piece| piece.color() == self.side)?;
-        scratch.clear();
-        self.generate_for::<true, true>(from, piece, scratch);
-        self.generate_special::<true, true>(scratch);
-        scratch.iter().copied().find(|mv| (mv.from, mv.to) == (from, to))
-    }
-
-    #[inline]
-    fn generate_for<const NOISY: bool, const QUIET: bool>(&self, from: Cell, piece: Piece, moves: &mut Vec<Move>) {
-        let (variant, us, first) = (self.variant, self.side, moves.len());
-        let shape = variant.rules.shape;
-        let promotes =
-            piece.is_pawn() && !variant.promotions.is_empty() && variant.place(from, us).1 + 2 == shape.ranks;
-        for ray in variant.rays(piece, from).iter().filter(|ray| ray.mode != Mode::KingsLeap || self.may_leap()) {
-            self.walk(ray, |to, target| {
-                let mv = Move { from, to, special: Special::None };
-                let is_wanted = if target.is_some() || promotes { NOISY } else { QUIET };
-                if !is_wanted || target.is_some_and(|target| target.color() == us) {
-                    return;
-                }
-                if promotes {
-                    moves.extend(
-                        variant.promotions.iter().map(|&kind| Move { special: Special::Promotion(kind), ..mv }),
-                    );
-                } else if shape.layout != Layout::Round || !moves[first..].contains(&mv) {
-                    moves.push(mv);
-                }
-            });
-        }
-    }
-
-    fn generate_special<const NOISY: bool, const QUIET: bool>(&self, moves: &mut Vec<Move>) {
         if NOISY && self.en_passant_pawn.is_some() {
-            moves.extend(self.en_passant_moves());
+            self.en_passant_moves().for_each(|mv| visit(Piece::new(self.side, PAWN), mv));
         }
-        if QUIET && self.rights != 0 {
-            moves.extend((0..2).filter_map(|wing| self.castle(wing)));
+        if QUIET && self.rights & (Self::right(self.side, 0) | Self::right(self.side, 1)) != 0 {
+            self.moves_by_right().for_each(|mv| visit(Piece::new(self.side, KING), mv));
         }
     }
 
-    /// Shows `visit` the empty cells that a ray can move to, and the man of either colour that it bears on.
-    #[inline]
-    pub(crate) fn walk(&self, ray: &Ray, mut visit: impl FnMut(Cell, Option<Piece>)) {
-        if ray.mode == Mode::Glare || ray.gate.is_some_and(|gate| self.at(gate).is_some()) {
-            return;
-        }
-        let mut cells = ray.cells.iter().map(|&cell| (cell, self.at(cell)));
-        while let Some((cell, target)) = cells.next() {
-            if target.is_none() {
-                if ray.mode != Mode::Take {
-                    visit(cell, None);
+    #[inline(always)]
+    fn generate_for<const NOISY: bool, const QUIET: bool>(
+        &self,
+        from: Cell,
+        piece: Piece,
+        visit: &mut impl FnMut(Piece, Move),
+    ) {
+        let scope = self.variant.reach(piece, from).scope(self.occupied());
+        let captures = scope.attacks & self.army(!self.side);
+        if !self.promotes(piece, from) {
+            for to in captures.only_if(NOISY) | scope.moves.only_if(QUIET) {
+                visit(piece, Move { from, to, special: Special::None });
+            }
+        } else if NOISY {
+            for to in captures | scope.moves {
+                for &kind in &self.variant.promotions {
+                    visit(piece, Move { from, to, special: Special::Promotion(kind) });
                 }
-                continue;
             }
-            match ray.mode {
-                Mode::MoveOrTake | Mode::Take => visit(cell, target),
-                Mode::Cannon => cells
-                    .find(|(_, beyond)| beyond.is_some())
-                    .into_iter()
-                    .for_each(|(cell, beyond)| visit(cell, beyond)),
-                Mode::Move | Mode::Glare | Mode::KingsLeap => {}
-            }
-            return;
         }
     }
 
-    fn may_leap(&self) -> bool {
-        self.rights & Self::right(self.side, 0) != 0 && !self.is_check()
+    #[inline(always)]
+    fn promotes(&self, piece: Piece, from: Cell) -> bool {
+        let variant = self.variant;
+        piece.is_pawn()
+            && !variant.promotions.is_empty()
+            && variant.place(from, self.side).1 + 2 == variant.rules.shape.ranks
+    }
+
+    /// The first candidate between two cells, which may be any numbers.
+    pub(crate) fn candidate_between(&self, from: Cell, to: Cell) -> Option<Move> {
+        let is_on_board = usize::from(from.max(to)) < MOST_CELLS;
+        let piece = is_on_board.then(|| self.at(from))?.filter(|piece| piece.color() == self.side)?;
+        let scope = self.variant.reach(piece, from).scope(self.occupied());
+        if (scope.attacks & self.army(!self.side) | scope.moves).has(to) {
+            let promotion = self.variant.promotions.first().filter(|_| self.promotes(piece, from));
+            return Some(Move { from, to, special: promotion.map_or(Special::None, |&kind| Special::Promotion(kind)) });
+        }
+        self.en_passant_moves().chain(self.moves_by_right()).find(|mv| (mv.from, mv.to) == (from, to))
+    }
+
+    /// Castling, and the king's leap.
+    fn moves_by_right(&self) -> impl Iterator<Item = Move> {
+        let (king, from) = (Piece::new(self.side, KING), self.kings[self.side]);
+        let may_leap = self.variant.rules.castling == Castling::KingsLeap
+            && self.rights & Self::right(self.side, 0) != 0
+            && !self.is_check();
+        let rays = if may_leap { self.variant.rays(king, from) } else { &[] };
+        let leaps = rays.iter().filter(|ray| ray.mode == Mode::KingsLeap && self.at(ray.cells[0]).is_none());
+        let leaps = leaps.map(move |ray| Move { from, to: ray.cells[0], special: Special::None });
+        leaps.chain((0..2).filter_map(|wing| self.castle(wing)))
     }
 
     /// The captures of a pawn on any cell that it has just crossed.

@@ -5,22 +5,24 @@ use super::piece::{Cell, KING, PAWN, Piece};
 use super::rules::Zone;
 use crate::chess::Color;
 
-/// The side that loses by the moves of `cycle`, and why.
-pub(crate) fn offence(cycle: &[Turn]) -> Option<(Color, &'static str)> {
+/// The side that loses by the moves of `cycle` from `start`, and why.
+pub(crate) fn offence(start: &Board, cycle: &[Turn]) -> Option<(Color, &'static str)> {
+    let replay = |board: &mut Board, turn: &Turn| Some((std::mem::replace(board, board.after(turn.mv)), turn.mv));
+    let cycle: Vec<(Board, Move)> = cycle.iter().scan(start.clone(), replay).collect();
     let sole_offender =
         |offends: [bool; 2]| (offends[0] != offends[1]).then(|| if offends[0] { Color::White } else { Color::Black });
-    let checks = Color::BOTH.map(|side| cycle.iter().all(|turn| turn.board.side == side || turn.board.is_check()));
+    let checks = Color::BOTH.map(|side| cycle.iter().all(|(board, _)| board.side == side || board.is_check()));
     if checks.contains(&true) {
         return sole_offender(checks).map(|side| (side, "the opponent's perpetual check"));
     }
-    sole_offender(Color::BOTH.map(|side| chases_throughout(cycle, side)))
+    sole_offender(Color::BOTH.map(|side| chases_throughout(&cycle, side)))
         .map(|side| (side, "the opponent's perpetual chase"))
 }
 
 /// Whether every move of `side` chases one and the same man.
-fn chases_throughout(cycle: &[Turn], side: Color) -> bool {
-    let mut quarry: Vec<Cell> = cycle[0].board.men(!side).map(|(cell, _)| cell).collect();
-    for Turn { board, mv, .. } in cycle {
+fn chases_throughout(cycle: &[(Board, Move)], side: Color) -> bool {
+    let mut quarry: Vec<Cell> = cycle[0].0.army(!side).collect();
+    for (board, mv) in cycle {
         if board.side == side {
             let mut after = board.after(*mv);
             after.side = side;
@@ -64,12 +66,7 @@ fn wins(board: &Board, from: Cell, cell: Cell) -> bool {
 
 /// The position after a capture, if it is legal.
 fn after_capture(board: &Board, from: Cell, to: Cell) -> Option<Board> {
-    // The king only glares down its file, and takes nothing there.
-    let mut reaches = false;
-    for ray in board.variant.rays(board.at(from)?, from) {
-        board.walk(ray, |cell, _| reaches |= cell == to);
-    }
-    board.after_if_legal(Move { from, to, special: Special::None }).filter(|_| reaches)
+    board.hits(from, to, board.occupied()).then(|| board.after_if_legal(Move { from, to, special: Special::None }))?
 }
 
 fn standing(board: &Board, piece: Piece) -> u8 {

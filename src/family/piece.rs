@@ -7,6 +7,8 @@ use std::num::NonZeroU8;
 pub(crate) type Cell = u8;
 
 pub(crate) const MOST_CELLS: usize = 144;
+/// More than any game starts with, and few enough that scores cannot overflow.
+pub(super) const MOST_MEN_A_SIDE: usize = 32;
 pub(crate) const KINDS: usize = 8;
 pub(crate) const KING: u8 = 0;
 pub(crate) const PAWN: u8 = 1;

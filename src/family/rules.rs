@@ -68,6 +68,7 @@ impl Zone {
 pub(crate) enum Mode {
     MoveOrTake,
     Move,
+    /// For a leap only.
     Take,
     /// Moves freely, and takes only over one man.
     Cannon,
@@ -84,7 +85,7 @@ pub(crate) struct Gait {
     /// How often a step may be repeated.
     pub(crate) reach: u8,
     pub(crate) mode: Mode,
-    /// Whether a man halfway along the step, rounded towards its start, blocks it.
+    /// Whether a man halfway along a leap, rounded towards its start, blocks it.
     pub(crate) is_lame: bool,
     pub(crate) from: Zone,
     pub(crate) to: Zone,
@@ -137,7 +138,7 @@ pub(crate) struct Rules {
     pub(crate) name: &'static str,
     pub(crate) shape: Shape,
     pub(crate) start: &'static str,
-    /// The king, the pawn, and then up to six others.
+    /// The king, the pawn, and then up to six others, the cheaper ones first.
     pub(crate) men: &'static [Man],
     /// The letters of the men that a pawn may become on the last rank.
     pub(crate) promotions: &'static str,

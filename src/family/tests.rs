@@ -142,8 +142,9 @@ fn the_search_plays_by_each_games_rules() {
 #[test]
 fn to_take_away_protection_is_a_chase() {
     let offender = |moves| {
-        let turns = after("xiangqi", "5k3/9/1n7/P8/2c5R/9/9/9/9/3K5 w", moves).turns;
-        super::perpetual::offence(&turns).map(|(side, _)| side)
+        let fen = "5k3/9/1n7/P8/2c5R/9/9/9/9/3K5 w";
+        super::perpetual::offence(&game("xiangqi", fen).board, &after("xiangqi", fen, moves).turns)
+            .map(|(side, _)| side)
     };
     assert_eq!(["a7b7 f10f9", "a7a8 f10f9"].map(offender), [Some(Color::White), None]);
 }
@@ -174,6 +175,6 @@ fn the_hand_made_evaluation_keeps_its_opinions() {
         ("kingsleap", "r1b4r/1pppbqkp/n3p1pn/p1Q2p2/PP2NP2/R1P1P3/1B1P2PP/1N2KB1R w", 52),
     ] {
         let game = game(name, fen);
-        assert_eq!(game.board.evaluate(&crate::variants::Placement::new(game.variant()), None), score, "{name}");
+        assert_eq!(game.board.evaluate(&crate::variants::Placement::new(game.variant()), None).0, score, "{name}");
     }
 }

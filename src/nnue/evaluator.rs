@@ -1,6 +1,7 @@
 //! Evaluation along a line of play: the accumulators, then the traits, then the head.
 
 use super::accumulator::AccumulatorStack;
+use super::features::output_bucket;
 use super::head::Head;
 use super::network::Network;
 use super::sharpness::Sharpness;
@@ -58,7 +59,9 @@ impl Evaluator {
     ) -> (i32, Sharpness) {
         featured!(cpu, {
             let network = &*self.network;
-            let mut head = Head::new(cpu, network, position, self.accumulators.current(cpu, network, position));
+            let accumulators = self.accumulators.current(cpu, network, position);
+            let mut head =
+                Head::new(cpu, network, position.side(), output_bucket(position.occupied().count()), accumulators);
             if network.trait_set == TraitSet::Men {
                 return head.output(cpu);
             }

@@ -2,11 +2,13 @@
 //! hand-made evaluation, so that a network of zeros plays as that does and has only its errors to learn.
 
 use super::features::OUTPUT_BUCKETS;
-use super::head::score_of_output;
+use super::head::Head;
 use super::network::Network;
+use super::sharpness::Sharpness;
+use super::traits::{TraitSet, family_traits};
 use crate::chess::Color;
-use crate::cpu::{Block, Cpu, featured, with_best_cpu};
-use crate::family::{Board, Cell, MOST_CELLS, Variant};
+use crate::cpu::{Block, Cpu};
+use crate::family::{Army, Board, Cell, MOST_CELLS, Variant};
 use std::sync::Arc;
 
 /// How a game's positions become rows of input weights.
@@ -49,21 +51,20 @@ pub(crate) struct FamilyEvaluator {
 
 impl FamilyEvaluator {
     pub(crate) fn new(network: Arc<Network>) -> Self {
+        network.packed_traits();
         Self { accumulators: [(); 2].map(|()| network.input_biases.clone()), codes: [0; MOST_CELLS], network }
     }
 
-    /// What to add to the mover's hand-made score.
-    pub(crate) fn correction(&mut self, board: &Board) -> i32 {
-        with_best_cpu!(|cpu| featured!(cpu, {
-            self.update(board);
-            let (network, bucket) = (&self.network, Inputs(board.variant).output_bucket(board.men_count()));
-            let (ours, theirs) = network.output_weights[bucket * 2 * network.blocks..].split_at(network.blocks);
-            score_of_output(
-                i64::from(cpu.weighted_squares(&self.accumulators[board.side], ours))
-                    + i64::from(cpu.weighted_squares(&self.accumulators[!board.side], theirs))
-                    + i64::from(network.output_biases[bucket]),
-            )
-        }))
+    /// What to add to the mover's hand-made score, and how far to trust the sum.
+    #[inline(always)]
+    pub(crate) fn correction(&mut self, cpu: impl Cpu, board: &Board, armies: &[Army; 2]) -> (i32, Sharpness) {
+        self.update(board);
+        let (us, bucket) = (board.side, Inputs(board.variant).output_bucket(board.occupied().len()));
+        let mut head = Head::new(cpu, &self.network, us, bucket, [&self.accumulators[us], &self.accumulators[!us]]);
+        if self.network.trait_set != TraitSet::Men {
+            head.add_traits(&family_traits(board, armies));
+        }
+        head.output(cpu)
     }
 
     #[inline(always)]

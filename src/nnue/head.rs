@@ -1,8 +1,8 @@
 //! The head: the network's output for one position, to which traits can be added by stages.
 
 use super::packed::PackedSum;
-use super::{EVAL_SCALE, Network, OUTPUT_UNIT, Sharpness, Traits, output_bucket};
-use crate::chess::{Color, Position};
+use super::{EVAL_SCALE, Network, OUTPUT_UNIT, Sharpness, Traits};
+use crate::chess::Color;
 use crate::cpu::{ACTIVATION_CEILING, Block, Cpu};
 use bytemuck::Zeroable;
 
@@ -20,16 +20,22 @@ pub(super) struct Head<'a> {
 }
 
 impl<'a> Head<'a> {
-    /// Takes the accumulators for the mover and for the other side.
+    /// Takes the output bucket, and the accumulators for the mover and for the other side.
     #[inline(always)]
-    pub(super) fn new(cpu: impl Cpu, network: &'a Network, position: &Position, [ours, theirs]: [&[Block]; 2]) -> Self {
-        let (blocks, bucket) = (network.blocks, output_bucket(position.occupied().count()));
+    pub(super) fn new(
+        cpu: impl Cpu,
+        network: &'a Network,
+        mover: Color,
+        bucket: usize,
+        [ours, theirs]: [&[Block]; 2],
+    ) -> Self {
+        let blocks = network.blocks;
         let (our_weights, their_weights) = network.output_weights[bucket * 2 * blocks..].split_at(blocks);
         let rest = i64::from(cpu.weighted_squares(&ours[1..], &our_weights[1..]))
             + i64::from(cpu.weighted_squares(&theirs[1..], &their_weights[1..]))
             + i64::from(network.output_biases[bucket]);
         let (accumulators, weights) = ([ours[0], theirs[0]], [&our_weights[..1], &their_weights[..1]]);
-        Self { network, mover: position.side(), accumulators, weights, rest, log_error: 0 }
+        Self { network, mover, accumulators, weights, rest, log_error: 0 }
     }
 
     /// One move can change all the traits, so their sums are never kept.
@@ -69,7 +75,7 @@ impl<'a> Head<'a> {
 }
 
 #[inline(always)]
-pub(super) fn score_of_output(output: i64) -> i32 {
+fn score_of_output(output: i64) -> i32 {
     let unit = i64::from(ACTIVATION_CEILING).pow(2) * i64::from(OUTPUT_UNIT);
     (output * i64::from(EVAL_SCALE) / unit).clamp(-LARGEST_EVAL, LARGEST_EVAL) as i32
 }

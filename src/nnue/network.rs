@@ -27,7 +27,7 @@ const LONG_WEIGHT: i8 = i8::MIN;
 /// (768 × king buckets → width) × 2 → 1, with a set of output weights for each stage of the game. The first block of
 /// neurons sees the position's traits as well.
 pub(crate) struct Network {
-    /// Other games than chess have [inputs](Inputs) of their own, one king bucket and no traits.
+    /// Other games than chess have one king bucket, and [inputs](Inputs) and traits of their own.
     pub(crate) game: Kind,
     /// The width, in blocks.
     pub(crate) blocks: usize,
@@ -128,7 +128,7 @@ impl Network {
             *TraitSet::ALL.get(usize::from(trait_set)).ok_or("the network has traits that need a newer Scacchia")?;
         let experience = u64::from_le_bytes(reader.array()?);
         let game = if version > 4 { Kind::from_tag(reader.array()?)? } else { Kind::Chess };
-        if game != Kind::Chess && (king_buckets, trait_set) != (KingBuckets::ONE, TraitSet::Men) {
+        if game != Kind::Chess && (king_buckets != KingBuckets::ONE || trait_set > TraitSet::Sides) {
             return Err("the network has a shape that Scacchia cannot use".into());
         }
         let mut network = Self { experience, ..Self::zeroed(game, width / LANES, king_buckets, trait_set) };

@@ -61,6 +61,13 @@ impl<M, X: Extra> Entry<M, X> {
     pub(crate) const NONE: Self =
         Self { mv: None, score: 0, raw_eval: None, extra: X::NONE, depth: -1, bound: Bound::Unknown, was_pv: false };
 
+    /// The same entry with its move in another form.
+    #[inline(always)]
+    pub(crate) fn with_move<N>(self, mv: Option<N>) -> Entry<N, X> {
+        let Self { score, raw_eval, extra, depth, bound, was_pv, .. } = self;
+        Entry { mv, score, raw_eval, extra, depth, bound, was_pv }
+    }
+
     /// The stored score where it is known to be nearer the truth than `eval`.
     #[inline(always)]
     pub(crate) fn refine(&self, eval: Score) -> Score {

@@ -1,8 +1,9 @@
 //! The outline of the alpha-beta search, and how it opens and closes a node.
 
+use super::history_updates::bonus_for_eval_swing;
 use super::node::{Finding, Focus, Node, NodeKind, Request, Searched, TtEntry};
+use super::pruning::{internal_iterative_reduction, is_cutoff, revise_reduction};
 use super::searcher::Searcher;
-use super::tunables;
 use crate::chess::{Move, Position};
 use crate::cpu::{Cpu, featured};
 use crate::runtime::Stopped;
@@ -31,7 +32,7 @@ impl<C: Cpu> Searcher<'_, C> {
             {
                 return Ok(score);
             }
-            internal_iterative_reduction::<N>(&mut node);
+            internal_iterative_reduction(&mut node, N::IS_PV);
             match self.search_moves::<N>(&node)? {
                 Finding::Settled(score) => Ok(score),
                 Finding::Searched { score, best_move } => Ok(self.record::<N>(&node, score, best_move)),
@@ -51,6 +52,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let tt: TtEntry = self.table.probe(self.tt_key(position), ply);
         Ok(Node {
             position,
+            is_check: position.is_check(),
             alpha,
             beta,
             depth: depth.min(MAX_PLY as i32),
@@ -95,9 +97,8 @@ impl<C: Cpu> Searcher<'_, C> {
 
     #[inline(always)]
     fn tt_cutoff(&mut self, node: &Node) -> Option<Score> {
-        let TtEntry { mv, score, bound, .. } = node.tt;
-        if !bound.settles(score, node.beta)
-            || !is_deep_enough(node)
+        let TtEntry { mv, score, .. } = node.tt;
+        if !is_cutoff(&node.tt, node.beta, node.depth, node.is_cut_node)
             || node.tt.may_miss_the_clock(node.position.plies_to_draw(), node.ply)
         {
             return None;
@@ -166,15 +167,9 @@ impl<C: Cpu> Searcher<'_, C> {
         let Some(parent_eval) = parent.eval else { return };
         let their_gain = -node.eval - parent_eval;
         if let Some(butterfly) = parent.butterfly {
-            let (least, most) = (-tunables::largest_eval_swing_malus(), tunables::largest_eval_swing_bonus());
-            self.histories.update_butterfly(butterfly, (their_gain * tunables::eval_swing_bonus()).clamp(least, most));
+            self.histories.update_butterfly(butterfly, bonus_for_eval_swing(their_gain));
         }
-        let gain_for_depth = if parent.reduction >= 3 { 0 } else { tunables::hindsight_gain() };
-        if parent.reduction >= 1 && their_gain > gain_for_depth {
-            node.depth += 1;
-        } else if !node.was_pv && parent.reduction >= 1 && node.depth >= 2 && -their_gain > tunables::hindsight_loss() {
-            node.depth -= 1;
-        }
+        revise_reduction(node, parent.reduction, their_gain);
     }
 
     /// Stores the result, and corrects the evaluation by it.
@@ -190,27 +185,5 @@ impl<C: Cpu> Searcher<'_, C> {
             self.histories.correct(position, node.prior, score - node.eval, node.depth);
         }
         score
-    }
-}
-
-/// Whether the TT's score was searched deeply enough to be believed. A wide lead makes up for a few plies.
-#[inline(always)]
-fn is_deep_enough(node: &Node) -> bool {
-    let TtEntry { score, depth, extra: sharpness, .. } = node.tt;
-    let missing_plies = node.depth + i32::from(score >= node.beta && !node.is_cut_node) - depth;
-    let lead = tunables::tt_margin_base() + tunables::tt_margin_per_ply() * missing_plies;
-    missing_plies <= 0
-        || (missing_plies <= 3
-            && depth > 0
-            && score > node.beta + sharpness.scale(lead, tunables::tt_margin_sharpness())
-            && !score::is_decisive(score)
-            && !score::is_decisive(node.beta))
-}
-
-/// IIR: a node that should matter but has no TT move is new, and a shallower search will find it one.
-#[inline(always)]
-fn internal_iterative_reduction<N: NodeKind>(node: &mut Node) {
-    if !N::IS_ROOT && (N::IS_PV || node.is_cut_node) && node.depth >= tunables::iir_depth() && node.tt.mv.is_none() {
-        node.depth -= 1;
     }
 }

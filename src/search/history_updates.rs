@@ -3,22 +3,38 @@
 use super::node::Node;
 use super::ordering::PieceTo;
 use super::searcher::Searcher;
-use super::tunables;
+use super::{Tactics, tunables};
 use crate::chess::Move;
 use crate::cpu::Cpu;
+use crate::runtime::score::Score;
 use arrayvec::ArrayVec;
 
 /// The moves that were searched and did not raise alpha.
 pub(super) type Failures = ArrayVec<Move, 32>;
 
 #[inline(always)]
-fn bonus(depth: i32) -> i32 {
+pub(crate) fn bonus(depth: i32) -> i32 {
     (tunables::history_bonus_per_ply() * depth + tunables::history_bonus_base()).min(tunables::largest_history_bonus())
 }
 
 #[inline(always)]
-fn malus(depth: i32) -> i32 {
+pub(crate) fn malus(depth: i32) -> i32 {
     (tunables::history_malus_per_ply() * depth + tunables::history_malus_base()).min(tunables::largest_history_malus())
+}
+
+/// For a quiet move that raised its player's evaluation by `gain`.
+#[inline(always)]
+pub(crate) fn bonus_for_eval_swing(gain: Score) -> i32 {
+    let (least, most) = (-tunables::largest_eval_swing_malus(), tunables::largest_eval_swing_bonus());
+    (gain * tunables::eval_swing_bonus()).clamp(least, most)
+}
+
+/// For the move that led to a node that failed low, by its `number` in the order. The less that was expected, the more
+/// it earns.
+#[inline(always)]
+pub(crate) fn bonus_for_refutation(node: &Node<impl Tactics>, number: i32) -> i32 {
+    let surprise = i32::from(node.is_cut_node) + i32::from(number > 6) + i32::from(node.depth > 5);
+    bonus(node.depth) * surprise * tunables::bonus_per_surprise() / 64
 }
 
 impl<C: Cpu> Searcher<'_, C> {
@@ -26,7 +42,7 @@ impl<C: Cpu> Searcher<'_, C> {
     pub(super) fn update_histories(&mut self, node: &Node, best_move: Option<Move>, failures: &Failures) {
         let Some(best_move) = best_move else { return self.reward_refutation(node) };
         // A move that beats a poor evaluation has shown more.
-        let depth = node.depth + i32::from(!node.position.is_check() && node.eval <= node.alpha);
+        let depth = node.depth + i32::from(!node.is_check && node.eval <= node.alpha);
         // A first move that cuts off just above the leaves is too easy a win to tell anything.
         if node.depth > 2 || !failures.is_empty() || !best_move.is_quiet() {
             self.histories.update(node.position, node.prior, best_move, bonus(depth));
@@ -63,15 +79,14 @@ impl<C: Cpu> Searcher<'_, C> {
         }
     }
 
-    /// No move here was good enough, so the move that led here was. The less that was expected, the more it earns.
+    /// No move here was good enough, so the move that led here was.
     #[inline(always)]
     fn reward_refutation(&mut self, node: &Node) {
         let parent = *self.stack.before(node.ply, 1);
         if let Some(butterfly) = parent.butterfly
             && node.excluded.is_none()
         {
-            let surprise = i32::from(node.is_cut_node) + i32::from(parent.moves_tried > 6) + i32::from(node.depth > 5);
-            let amount = bonus(node.depth) * surprise * tunables::bonus_per_surprise() / 64;
+            let amount = bonus_for_refutation(node, parent.moves_tried);
             self.histories.update_butterfly(butterfly, amount);
             self.update_parent_continuation(node, amount);
         }

@@ -3,10 +3,9 @@
 use super::history_updates::Failures;
 use super::node::{Candidate, Finding, Node, NodeKind, NonPvNode, PvNode, Request, Searched};
 use super::ordering::MovePicker;
-use super::pruning::{Circumstances, Pruning, late_move_reduction, lmp_limit, move_pruning};
+use super::pruning::{Circumstances, Pruning, earned_depth, late_move_reduction, lmp_limit, move_pruning};
 use super::searcher::Searcher;
 use super::singular_extension::Singularity;
-use super::tunables;
 use crate::chess::{Move, Position};
 use crate::cpu::Cpu;
 use crate::runtime::Stopped;
@@ -162,8 +161,7 @@ impl<C: Cpu> Searcher<'_, C> {
         if score <= alpha || reduced >= depth {
             return Ok((score, depth));
         }
-        let is_far_ahead = score > standing.score + tunables::deeper_margin() + 2 * depth;
-        let earned = depth + i32::from(is_far_ahead) - i32::from(score < standing.score + tunables::shallower_margin());
+        let earned = earned_depth(depth, score - standing.score);
         if earned > reduced {
             score =
                 -self.search::<NonPvNode>(child, Request::zero_window(-alpha, earned, ply + 1, !node.is_cut_node))?;

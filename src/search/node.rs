@@ -1,15 +1,16 @@
 //! The types that the steps of the search share.
 
-use super::ordering::{PriorMoves, Stage};
+use super::ordering::Stage;
+use super::tactics::Tactics;
 use crate::chess::{Move, Position};
 use crate::nnue::Sharpness;
 use crate::runtime::score::Score;
 use crate::runtime::{Entry, Extra, Packable, Stopped};
 
 /// `?` keeps the score of a stopped search out of every table.
-pub(super) type Searched = Result<Score, Stopped>;
+pub(crate) type Searched = Result<Score, Stopped>;
 /// Some score, if the node is settled.
-pub(super) type Verdict = Result<Option<Score>, Stopped>;
+pub(crate) type Verdict = Result<Option<Score>, Stopped>;
 
 pub(super) trait NodeKind {
     const IS_ROOT: bool;
@@ -43,44 +44,45 @@ impl NodeKind for NonPvNode {
 
 /// What a parent asks of a node.
 #[derive(Clone, Copy)]
-pub(super) struct Request {
-    pub(super) alpha: Score,
-    pub(super) beta: Score,
-    pub(super) depth: i32,
-    pub(super) ply: usize,
-    pub(super) is_cut_node: bool,
+pub(crate) struct Request {
+    pub(crate) alpha: Score,
+    pub(crate) beta: Score,
+    pub(crate) depth: i32,
+    pub(crate) ply: usize,
+    pub(crate) is_cut_node: bool,
 }
 
 impl Request {
     /// Asks only whether the score reaches `beta`.
     #[inline(always)]
-    pub(super) fn zero_window(beta: Score, depth: i32, ply: usize, is_cut_node: bool) -> Self {
+    pub(crate) fn zero_window(beta: Score, depth: i32, ply: usize, is_cut_node: bool) -> Self {
         Self { alpha: beta - 1, beta, depth, ply, is_cut_node }
     }
 }
 
-pub(super) struct Node<'p> {
-    pub(super) position: &'p Position,
-    pub(super) alpha: Score,
-    pub(super) beta: Score,
-    pub(super) depth: i32,
-    pub(super) ply: usize,
-    pub(super) is_cut_node: bool,
-    pub(super) prior: PriorMoves,
-    pub(super) excluded: Option<Move>,
+pub(crate) struct Node<'p, P: Tactics = Position> {
+    pub(crate) position: &'p P,
+    pub(crate) is_check: bool,
+    pub(crate) alpha: Score,
+    pub(crate) beta: Score,
+    pub(crate) depth: i32,
+    pub(crate) ply: usize,
+    pub(crate) is_cut_node: bool,
+    pub(crate) prior: P::Prior,
+    pub(crate) excluded: Option<P::Move>,
     /// What the transposition table (TT) knows. Its move is legal, and its evaluation is filled in unless the mover is in check.
-    pub(super) tt: TtEntry,
-    pub(super) was_pv: bool,
+    pub(crate) tt: Entry<P::Move, Sharpness>,
+    pub(crate) was_pv: bool,
     /// The corrected evaluation. It means nothing in check.
-    pub(super) eval: Score,
-    pub(super) correction: Score,
+    pub(crate) eval: Score,
+    pub(crate) correction: Score,
     /// Whether the evaluation is better than at the mover's last turn.
-    pub(super) is_improving: bool,
+    pub(crate) is_improving: bool,
 }
 
-impl Node<'_> {
+impl<P: Tactics> Node<'_, P> {
     #[inline(always)]
-    pub(super) fn sharpness(&self) -> Sharpness {
+    pub(crate) fn sharpness(&self) -> Sharpness {
         self.tt.extra
     }
 }
@@ -102,12 +104,12 @@ pub(super) enum Finding {
 }
 
 /// A move that may be searched.
-pub(super) struct Candidate {
-    pub(super) mv: Move,
+pub(crate) struct Candidate<M = Move> {
+    pub(crate) mv: M,
     /// Its place in the order of the node's moves, from 1.
-    pub(super) number: i32,
-    pub(super) history: i32,
-    pub(super) stage: Stage,
+    pub(crate) number: i32,
+    pub(crate) history: i32,
+    pub(crate) stage: Stage,
 }
 
 /// An entry of the transposition table. It keeps the sharpness of its evaluation.

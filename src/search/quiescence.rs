@@ -2,9 +2,10 @@
 
 use super::node::{Focus, NodeKind, Searched, TtEntry};
 use super::ordering::MovePicker;
+use super::pruning::is_promising;
 use super::searcher::Searcher;
 use super::tunables;
-use crate::chess::{Move, Position, Role};
+use crate::chess::{Move, Position};
 use crate::cpu::{Cpu, featured};
 use crate::runtime::Stopped;
 use crate::runtime::score::{self, Bound, Score};
@@ -75,7 +76,10 @@ impl<C: Cpu> Searcher<'_, C> {
         let (prior, mut tried) = (self.stack.prior(ply), 0);
         let may_prune = !(N::IS_PV && position.is_check());
         while let Some(mv) = picker.next(self.cpu, position, self.histories, prior) {
-            if may_prune && !score::is_loss(best) && !is_promising(position, mv, alpha - hope, tried) {
+            if may_prune
+                && !score::is_loss(best)
+                && !is_promising(position, position.is_check(), mv, alpha - hope, tried)
+            {
                 continue;
             }
             tried += 1;
@@ -98,20 +102,4 @@ impl<C: Cpu> Searcher<'_, C> {
         }
         Ok((best, best_move))
     }
-}
-
-/// Delta and SEE pruning: whether a capture could make up the `deficit` between the best that a quiet move could do and alpha.
-#[inline(always)]
-fn is_promising(position: &Position, mv: Move, deficit: Score, tried: i32) -> bool {
-    let mut needed = -tunables::quiescence_see();
-    // A bare king's capture can turn a sure loss into a draw, whatever it takes.
-    let is_ordinary = mv.promotion() != Some(Role::Queen) && position.men(position.side()).has_several();
-    if is_ordinary && !position.is_check() && !position.gives_direct_check(mv) {
-        if tried >= tunables::captures_tried() {
-            return false;
-        }
-        // The evaluation's pawn is worth more than SEE's, so only a share of the deficit is asked for.
-        needed = needed.max(deficit * tunables::deficit_share() / 64);
-    }
-    position.see_at_least(mv, needed)
 }

@@ -28,6 +28,7 @@ fn with_searcher<R>(position: &Position, test: impl FnOnce(&mut Searcher<Best>) 
 fn node(position: &Position, depth: i32, eval: Score) -> Node<'_> {
     Node {
         position,
+        is_check: position.is_check(),
         alpha: -1,
         beta: 0,
         depth,

@@ -1,4 +1,4 @@
-//! The constants of the chess search, tuned together by games.
+//! The constants of the search, tuned together by games of chess.
 //!
 //! Margins are in units of evaluation, and reductions in 1024ths of a ply. A margin's `sharpness` is the percentage
 //! of it that follows the position's expected error, and a `trust` is in 64ths.

@@ -5,8 +5,8 @@ use super::model::Shape;
 use super::played_game::PlayedGame;
 use super::samples::{Label, Sample, targets};
 use crate::chess::Color;
-use crate::family::{Board, Cell, Game, Kind};
-use crate::nnue::{EVAL_SCALE, Inputs, Traits};
+use crate::family::{Board, Cells, Game, Kind, Piece};
+use crate::nnue::{EVAL_SCALE, Inputs, Traits, family_traits};
 use crate::variants::Placement;
 
 const MOST_MEN: usize = 64;
@@ -14,7 +14,7 @@ const MOST_MEN: usize = 64;
 /// A position and its target, packed into 64 bytes.
 #[derive(Clone, Copy)]
 pub(super) struct FamilySample {
-    occupied: [u64; 3],
+    occupied: Cells,
     /// Four bits for each occupied cell.
     pieces: [u8; MOST_MEN / 2],
     side: Color,
@@ -26,17 +26,16 @@ pub(super) struct FamilySample {
 
 impl FamilySample {
     pub(super) fn new(board: &Board, placement: &Placement, white_points: f32) -> Self {
-        let (mut occupied, mut pieces) = ([0; 3], [0; MOST_MEN / 2]);
-        for (index, (cell, code)) in board.codes().into_iter().enumerate().filter(|&(_, code)| code != 0).enumerate() {
-            occupied[cell / 64] |= 1 << (cell % 64);
-            pieces[index / 2] |= (code % 16) << (index % 2 * 4);
+        let (occupied, mut pieces) = (board.occupied(), [0; MOST_MEN / 2]);
+        for (index, piece) in occupied.filter_map(|cell| board.at(cell)).enumerate() {
+            pieces[index / 2] |= (piece.index() as u8) << (index % 2 * 4);
         }
         Self {
             occupied,
             pieces,
             side: board.side,
-            output_bucket: Inputs(board.variant).output_bucket(board.men_count()) as u8,
-            base: board.evaluate(placement, None) as i16,
+            output_bucket: Inputs(board.variant).output_bucket(occupied.len()) as u8,
+            base: board.evaluate(placement, None).0 as i16,
             target: board.side.pick(white_points, 1.0 - white_points),
         }
     }
@@ -70,20 +69,22 @@ impl Sample for FamilySample {
             is_waiting,
             rows: [0; MOST_MEN],
         };
-        let (mut halves, files) = ([false, true].map(half), variant.rules.shape.files);
-        for (word, mut cells) in (0..).zip(self.occupied) {
-            while cells != 0 {
-                let (cell, index) = (word * 64 + cells.trailing_zeros() as Cell, usize::from(halves[0].men));
-                let seen =
-                    if place.is_multiple_of(2) { cell } else { cell - cell % files + (files - 1 - cell % files) };
-                for (half, side) in halves.iter_mut().zip([self.side, !self.side]) {
-                    let piece = usize::from(self.pieces[index / 2] >> (index % 2 * 4) & 15);
-                    (half.rows[index], half.men) = (Inputs(variant).row(side, piece, seen) as u16, half.men + 1);
-                }
-                cells &= cells - 1;
+        let (mut halves, mut board) = ([false, true].map(half), Board::empty(variant));
+        for (index, cell) in self.occupied.enumerate() {
+            let (file, rank) = variant.place(cell, Color::White);
+            let file = if place.is_multiple_of(2) { file } else { variant.rules.shape.files - 1 - file };
+            let (cell, code) = (variant.cell((file, rank), Color::White), self.pieces[index / 2] >> (index % 2 * 4));
+            let piece = Piece::new(Color::BOTH[usize::from(code >> 3 & 1)], code & 7);
+            board.put(piece, cell);
+            for (half, side) in halves.iter_mut().zip([self.side, !self.side]) {
+                (half.rows[index], half.men) = (Inputs(variant).row(side, piece.index(), cell) as u16, half.men + 1);
             }
         }
-        (halves, Traits::new())
+        let mut armies = Default::default();
+        board.survey(&mut armies);
+        let mut traits = family_traits(&board, &armies);
+        traits.iter_mut().for_each(|row| *row ^= self.side as u16);
+        (halves, traits)
     }
 
     fn label(&self) -> Label {

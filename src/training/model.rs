@@ -24,7 +24,7 @@ pub(super) struct Shape {
     pub(super) game: Kind,
     pub(super) width: usize,
     pub(super) king_buckets: KingBuckets,
-    /// A model of chess always sees the traits of the sides.
+    /// A model always sees the traits of the sides.
     pub(super) trait_set: TraitSet,
 }
 
@@ -41,11 +41,10 @@ impl Model {
     pub(super) fn new(network: &Network, shape: Shape, random: &mut Random) -> Self {
         let king_buckets = if network.king_buckets.count() > 1 { network.king_buckets } else { shape.king_buckets };
         let mut slabs: Vec<Slab> = (0..network.blocks).map(|block| Slab::of(network, block, &king_buckets)).collect();
-        let least_traits = if shape.game == Kind::Chess { TraitSet::Sides } else { TraitSet::Men };
         let shape =
-            Shape { king_buckets, trait_set: network.trait_set.max(shape.trait_set).max(least_traits), ..shape };
+            Shape { king_buckets, trait_set: network.trait_set.max(shape.trait_set).max(TraitSet::Sides), ..shape };
         // Neurons that already have a job would have to unlearn it, so traits get new ones.
-        if network.trait_set < least_traits && network.width() < MAX_WIDTH {
+        if network.trait_set < TraitSet::Sides && network.width() < MAX_WIDTH {
             slabs.insert(0, Slab::random(&shape, random));
         }
         slabs[0].show_traits(shape.trait_set, &network.trait_weights);
@@ -105,7 +104,9 @@ impl Model {
 
 /// Where learning begins: in chess from material, and in the other games from their hand-made evaluation.
 pub(crate) fn first_network(game: Kind, random: &mut Random) -> Network {
-    let shape = Shape { game, width: LANES, king_buckets: KingBuckets::ONE, trait_set: TraitSet::Men };
+    // Where no neuron has a job yet, the first ones can see the traits.
+    let trait_set = if game == Kind::Chess { TraitSet::Men } else { TraitSet::Sides };
+    let shape = Shape { game, width: LANES, king_buckets: KingBuckets::ONE, trait_set };
     let mut network = Network::zeroed(game, 1, shape.king_buckets, shape.trait_set);
     Slab::random(&shape, random).store(&mut network, 0);
     if game == Kind::Chess {
@@ -206,6 +207,10 @@ mod tests {
                 .output_weights
                 .iter_mut()
                 .for_each(|block| block.0.fill_with(|| (60.0 * random.signed_unit()) as i16));
+            network
+                .trait_weights
+                .iter_mut()
+                .for_each(|block| block.0.fill_with(|| (9.0 * random.signed_unit()) as i16));
             let network = Arc::new(Network::from_bytes(&network.to_bytes()).unwrap());
             let mut model = Model::new(&network, Recipe::at(game, 5_000_000).shape, &mut random);
             let (mut evaluator, mut played) =
@@ -216,7 +221,7 @@ mod tests {
                 let batch = [FamilySample::new(&played.board, &placement, 0.5)];
                 let output = model.outputs(&batch, &Batch::new(&batch, &model.shape))[0] * EVAL_SCALE as f32;
                 assert!(
-                    (output - played.board.evaluate(&placement, Some(&mut evaluator)) as f32).abs() < 2.0,
+                    (output - played.board.evaluate(&placement, Some(&mut evaluator)).0 as f32).abs() < 2.0,
                     "{}",
                     played.fen()
                 );

@@ -44,7 +44,7 @@ impl Recipe {
         }
         // These games begin with a sound evaluation, and with a search that needs more nodes to see as much.
         let width = [64, 128, 192, 256][[2, 20, 50].partition_point(|&millions| millions * MILLION <= experience)];
-        let shape = Shape { game, width, king_buckets: KingBuckets::ONE, trait_set: TraitSet::Men };
+        let shape = Shape { game, width, king_buckets: KingBuckets::ONE, trait_set: TraitSet::Sides };
         Self { shape, nodes: 2 * chess.nodes, guided_share: 0.7, brief_share: 0.5, ..chess }
     }
 

@@ -1,14 +1,15 @@
-//! The search and the evaluation of the other games. One of each serves them all.
+//! The search and the evaluation of the other games. One of each serves them all. What to prune, reduce and extend is
+//! decided by the very functions that decide it in chess.
 
+mod alpha_beta;
 mod evaluation;
 mod history;
 mod move_loop;
 mod move_picker;
-mod node;
 mod placement;
-mod pruning;
-mod search;
-mod see;
+mod quiescence;
+mod searcher;
+mod tactics;
 
 pub(crate) use placement::Placement;
-pub(crate) use search::{ThreadData, score_without_moves, search};
+pub(crate) use searcher::{ThreadData, score_without_moves, search};

@@ -1,142 +1,173 @@
-//! Searching the moves of a node: principal variation search, with singular and check extensions.
+//! Searching the moves of a node: principal variation search, with singular extensions.
 
-use super::history::PieceTo;
-use super::move_picker::TtMove;
-use super::node::{Candidate, FORFEIT, Node, Request, Searched};
-use super::pruning::{is_futile, is_hopeless, is_too_late, late_move_reduction};
-use super::search::{Searcher, score_without_moves};
-use crate::family::{Board, Move, Turn};
+use super::searcher::{FORFEIT, Node, Searcher, score_without_moves, tempered};
+use crate::family::{Board, Move};
 use crate::runtime::Stopped;
 use crate::runtime::score::{INFINITY, Score};
+use crate::search::pruning::{Circumstances, Pruning, earned_depth, late_move_reduction, lmp_limit, move_pruning};
+use crate::search::{
+    Candidate, Request, Singularity, bonus, bonus_for_refutation, judge_singularity, looks_singular, malus,
+    singular_beta,
+};
 use arrayvec::ArrayVec;
-use std::ops::ControlFlow;
 
-const SINGULAR_DEPTH: i32 = 6;
+/// The best that a node's moves have done so far.
+#[derive(Clone, Copy)]
+struct Standing {
+    alpha: Score,
+    score: Score,
+    best_move: Option<Move>,
+}
+
+fn is_pv(node: &Node) -> bool {
+    node.beta - node.alpha > 1
+}
 
 impl Searcher<'_> {
     pub(super) fn search_moves(&mut self, node: &Node) -> Result<(Score, Option<Move>), Stopped> {
         let tt_move_extension = match self.singularity(node)? {
-            ControlFlow::Continue(plies) => plies,
-            ControlFlow::Break(score) => return Ok((score, None)),
+            Singularity::Extend(plies) => plies,
+            Singularity::MultiCut(score) => return Ok((score, None)),
         };
-        let Node { board, ply, prior, .. } = *node;
-        let standing = node.eval.filter(|_| node.depth == 0);
-        let (mut best, mut best_move, mut number) = (standing.unwrap_or(-INFINITY), None, 0);
-        let (mut alpha, mut failures) = (node.alpha.max(best), ArrayVec::<Move, 32>::new());
-        self.stack[ply + 2].picker.begin(board, node.tt.mv, standing.is_some());
+        let Node { position: board, ply, .. } = *node;
+        let is_exhaustive = ply == 0 || board.forces[board.side] == 0;
+        let mut standing = Standing { alpha: node.alpha, score: -INFINITY, best_move: None };
+        let (mut number, lmp_limit, mut failures) = (0, lmp_limit(node), ArrayVec::<Move, 32>::new());
+        self.pickers[ply].begin(board, node.tt.mv, true);
         loop {
-            let (may_prune, picker) = (ply > 0 && best > -FORFEIT, &mut self.stack[ply + 2].picker);
-            picker.skips_quiets |= may_prune && is_too_late(node, number);
-            let Some(mv) = picker.next(board, self.history, prior) else { break };
-            let history = if board.is_quiet(mv) { self.history.quiet(board, prior, mv) } else { 0 };
-            let candidate = Candidate { mv, number: number + 1, stage: picker.stage, history };
-            let is_allowed = node.excluded != Some(TtMove::of(mv)) && (ply > 0 || self.thread.root.allows(mv));
-            let is_wanted = is_allowed && !(may_prune && is_hopeless(node, candidate, alpha));
-            let Some(child) = is_wanted.then(|| board.after_if_legal(mv)).flatten() else { continue };
-            number += 1;
-            let is_check = child.is_check();
-            if may_prune && !is_check && is_futile(node, candidate, alpha) {
+            let (may_prune, picker) = (!is_exhaustive && standing.score > -FORFEIT, &mut self.pickers[ply]);
+            picker.wants_quiets &= !may_prune || number < lmp_limit;
+            let Some(mv) = picker.next(board, self.history, node.prior) else { break };
+            if Some(mv) == node.excluded || (ply == 0 && !self.thread.root.allows(mv)) {
                 continue;
             }
-            let extension = if node.tt.mv == Some(TtMove::of(mv)) { tt_move_extension } else { 0 };
-            let score = self.search_move(node, candidate, (&child, is_check), alpha, extension)?;
-            best = best.max(score);
-            if score > alpha {
-                (alpha, best_move) = (score, Some(mv));
-                self.pv.extend(ply, mv);
-                if ply == 0 {
-                    self.thread.root.lead_with(self.pv.best(), score, node.beta);
-                }
-                if score >= node.beta {
-                    self.update_histories(node, mv, &failures);
-                    break;
-                }
+            let history = self.history.of(board, node.prior, mv);
+            let candidate = Candidate { mv, number: number + 1, history, stage: picker.stage };
+            let verdict = if may_prune { move_pruning(node, &candidate) } else { Pruning::Search };
+            if verdict != Pruning::Search {
+                picker.wants_quiets &= verdict == Pruning::Skip;
+                // In check, it is most likely illegal.
+                number += i32::from(!node.is_check);
+                continue;
             }
-            failures.try_push(mv).ok();
+            let depth = node.depth - 1 + if Some(mv) == node.tt.mv { tt_move_extension } else { 0 };
+            let Some(score) = self.search_move(node, &candidate, depth, standing)? else { continue };
+            (number, standing.score) = (number + 1, standing.score.max(score));
+            if score <= standing.alpha {
+                failures.try_push(mv).ok();
+                continue;
+            }
+            (standing.alpha, standing.best_move) = (score, Some(mv));
+            self.pv.extend(ply, mv);
+            if ply == 0 {
+                self.thread.root.lead_with(self.pv.best(), score, node.beta);
+            }
+            if score >= node.beta {
+                self.frame(ply).cutoffs += 1;
+                break;
+            }
         }
-        if best == -INFINITY {
-            best = if node.excluded.is_some() { node.alpha } else { score_without_moves(board, ply) };
+        if number == 0 {
+            return Ok((
+                if node.excluded.is_some() { node.alpha - 500 } else { score_without_moves(board, ply) },
+                None,
+            ));
         }
-        Ok((best, best_move))
+        self.update_histories(node, standing.best_move, &failures);
+        let trust = if is_pv(node) { 64 } else { 64 - 64 / (node.depth + 1) };
+        Ok((tempered(standing.score, node.beta, trust), standing.best_move))
     }
 
-    /// Searches the other moves shallowly. If all fall short of the TT move it gets more plies, and if one fails high
-    /// too, so does the node (multi-cut).
-    fn singularity(&mut self, node: &Node) -> Result<ControlFlow<Score, i32>, Stopped> {
-        let Node { tt, depth, ply, .. } = *node;
-        let is_trusted = tt.mv.is_some() && tt.bound.is_at_least() && tt.depth >= depth - 3 && tt.score.abs() < FORFEIT;
-        let may_extend = (1..2 * self.thread.root.depth as usize).contains(&ply) && node.excluded.is_none();
-        if depth < SINGULAR_DEPTH || !is_trusted || !may_extend {
-            return Ok(ControlFlow::Continue(0));
-        }
-        let beta = tt.score - 2 * depth;
-        let (rival, _) =
-            self.search_moves(&Node { alpha: beta - 1, beta, depth: (depth - 1) / 2, excluded: tt.mv, ..*node })?;
-        self.pv.clear(ply);
-        Ok(match rival {
-            _ if rival < beta => ControlFlow::Continue(1 + i32::from(!node.is_pv() && rival < beta - 30)),
-            _ if !node.is_pv() && (node.beta..FORFEIT).contains(&rival) => ControlFlow::Break(rival),
-            _ => ControlFlow::Continue(-i32::from(tt.score >= node.beta)),
-        })
+    /// Searches the other moves shallowly. If all fall well short of the TT move, that one deserves more depth.
+    fn singularity(&mut self, node: &Node) -> Result<Singularity, Stopped> {
+        let may_extend = (1..2 * self.thread.root.depth as usize).contains(&node.ply) && node.excluded.is_none();
+        let Some(beta) = singular_beta(node, is_pv(node)).filter(|_| may_extend) else {
+            return Ok(Singularity::Extend(i32::from(may_extend && looks_singular(node))));
+        };
+        let others = Node { alpha: beta - 1, beta, depth: (node.depth - 1) / 2, excluded: node.tt.mv, ..*node };
+        let (rival, _) = self.search_moves(&others)?;
+        self.pv.clear(node.ply);
+        Ok(judge_singularity(node, is_pv(node), beta, rival))
     }
 
-    /// A zero-window search at reduced depth, then at full depth, then with an open window.
+    /// A later move gets an open window only after beating alpha in a zero-window search. None if it is illegal.
     fn search_move(
         &mut self,
         node: &Node,
-        candidate: Candidate,
-        (child, is_check): (&Board, bool),
-        alpha: Score,
-        extension: i32,
-    ) -> Searched {
-        let (Node { board, ply, .. }, Candidate { mv, number, .. }, nodes_before) =
-            (*node, candidate, self.thread.nodes);
+        candidate: &Candidate<Move>,
+        mut depth: i32,
+        standing: Standing,
+    ) -> Result<Option<Score>, Stopped> {
+        let (board, ply, alpha, nodes_before) = (node.position, node.ply, standing.alpha, self.thread.nodes);
+        let child = board.after(candidate.mv);
+        if !self.make_move(board, candidate.mv, &child, ply) {
+            return Ok(None);
+        }
         if ply == 0 {
-            self.thread.announce_move(mv, number);
+            self.thread.announce_move(candidate.mv, candidate.number);
         }
-        let gives_check = is_check && child.side != board.side;
-        let is_sound_check = extension == 0 && gives_check && node.depth > 0 && ply < 40 && board.see_at_least(mv, 0);
-        let depth = node.depth - 1 + extension + i32::from(is_sound_check);
-        self.thread.nodes += 1;
-        self.stack[ply + 2].piece_to = PieceTo::of(board, mv);
-        self.turns.push(Turn { key: board.key(), board: board.clone(), mv });
-        let mut search_to = |beta: Score, depth: i32, is_cut_node: bool| {
-            let request = Request { board: child, is_check, alpha, beta, depth, ply: ply + 1, is_cut_node };
-            match child.side == board.side {
-                // White's second move follows at no cost in depth, or the search could end between the two.
-                true => self.search(Request {
-                    depth: depth.max(i32::from(node.depth > 0)),
-                    is_cut_node: node.is_cut_node,
-                    ..request
-                }),
-                false => self.search(Request { alpha: -beta, beta: -alpha, ..request }).map(|score| -score),
-            }
-        };
-        let (is_scouted, mut score) = (number > 1 && node.depth > 0, INFINITY);
-        let reduced = (depth - late_move_reduction(node, candidate, gives_check)).max(1);
-        if is_scouted && reduced < depth {
-            score = search_to(alpha + 1, reduced, true)?;
+        self.frame(ply).moves_tried = candidate.number;
+        let (child, mut score) = ((&child, child.is_check()), INFINITY);
+        // White's second move follows at no cost in depth, or the search could end between the two.
+        depth = depth.max(i32::from(child.0.is_second_move));
+        if candidate.number > 1 && node.depth >= 2 {
+            (score, depth) = self.search_reduced(node, candidate, child, depth, standing)?;
+        } else if candidate.number > 1 || !is_pv(node) {
+            score =
+                self.search_child(board, child, Request::zero_window(alpha + 1, depth, ply + 1, !node.is_cut_node))?;
         }
-        if is_scouted && score > alpha {
-            score = search_to(alpha + 1, depth, !node.is_cut_node)?;
+        if is_pv(node) && score > alpha {
+            let depth = depth.max(i32::from(child.0.is_second_move));
+            let request = Request { alpha, beta: node.beta, depth, ply: ply + 1, is_cut_node: false };
+            score = self.search_child(board, child, request)?;
         }
-        if score > alpha && (!is_scouted || node.is_pv()) {
-            score = search_to(node.beta, depth, !node.is_pv() && !node.is_cut_node)?;
-        }
-        self.turns.pop();
+        self.unmake_move();
         if ply == 0 {
-            self.thread.root.charge(mv, self.thread.nodes - nodes_before);
+            self.thread.root.charge(candidate.mv, self.thread.nodes - nodes_before);
         }
-        Ok(score)
+        Ok(Some(score))
     }
 
-    /// A capture that cuts off says nothing of the quiet moves.
-    fn update_histories(&mut self, node: &Node, best_move: Move, failures: &[Move]) {
-        let (board, amount) = (node.board, (150 * node.depth).min(1500));
-        if node.depth > 0 {
-            self.history.update(board, node.prior, best_move, amount);
-            let refuted = failures.iter().filter(|&&mv| board.is_quiet(best_move) || !board.is_quiet(mv));
-            refuted.for_each(|&mv| self.history.update(board, node.prior, mv, -amount));
+    /// LMR: tries a late move at reduced depth, and again if it surprises. Returns its score and the depth that it earned.
+    fn search_reduced(
+        &mut self,
+        node: &Node,
+        candidate: &Candidate<Move>,
+        child: (&Board, bool),
+        depth: i32,
+        standing: Standing,
+    ) -> Result<(Score, i32), Stopped> {
+        let (board, ply, beta) = (node.position, node.ply, standing.alpha + 1);
+        let circumstances = Circumstances {
+            is_pv: is_pv(node),
+            gives_check: child.1 && child.0.side != board.side,
+            child_cutoffs: self.frame(ply + 1).cutoffs,
+            has_rival: standing.best_move.is_some(),
+        };
+        let reduced = (depth - late_move_reduction(node, candidate, circumstances)).min(depth).max(1);
+        self.frame(ply).reduction = depth - reduced;
+        let score = self.search_child(board, child, Request::zero_window(beta, reduced, ply + 1, true))?;
+        self.frame(ply).reduction = 0;
+        if score < beta || reduced >= depth {
+            return Ok((score, depth));
+        }
+        let earned = earned_depth(depth, score - standing.score);
+        let request = Request::zero_window(beta, earned, ply + 1, !node.is_cut_node);
+        Ok((if earned > reduced { self.search_child(board, child, request)? } else { score }, earned))
+    }
+
+    /// A capture that cuts off says nothing of the quiet moves. If no move was good enough, the one that led here was.
+    fn update_histories(&mut self, node: &Node, best_move: Option<Move>, failures: &[Move]) {
+        let (board, parent) = (node.position, *self.before(node.ply, 1));
+        if let Some(best_move) = best_move {
+            self.history.update(board, node.prior, best_move, bonus(node.depth));
+            for &mv in failures.iter().filter(|&&mv| board.is_quiet(best_move) || !board.is_quiet(mv)) {
+                self.history.update(board, node.prior, mv, -malus(node.depth));
+            }
+        } else if let Some(butterfly) = parent.butterfly.filter(|_| node.excluded.is_none() && !board.is_second_move) {
+            let amount = bonus_for_refutation(node, parent.moves_tried);
+            self.history.update_butterfly(butterfly, amount);
+            self.history.update_continuation(self.prior(node.ply - 1), parent.piece_to, amount);
         }
     }
 }

@@ -18,6 +18,11 @@ impl Trait {
     }
 
     #[inline(always)]
+    pub(super) fn flag(self, holds: bool) -> Self {
+        self.level(holds.into(), 1)
+    }
+
+    #[inline(always)]
     pub(super) fn count(self, squares: Bitboard, most: usize) -> Self {
         self.level(squares.count(), most)
     }

@@ -6,16 +6,19 @@
 
 mod army;
 mod digits;
+mod family;
 mod motifs;
 mod sides;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use army::Board;
+pub(crate) use family::family_traits;
 
 use crate::chess::Color;
 use arrayvec::ArrayVec;
 use digits::Trait;
+use std::ops::Range;
 
 pub(crate) const TRAIT_ROWS: usize = TraitSet::Motifs.rows();
 
@@ -26,6 +29,7 @@ pub(crate) type Traits = ArrayVec<u16, 94>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum TraitSet {
     Men,
+    /// In the other games, all of their own traits.
     Sides,
     Motifs,
 }
@@ -56,9 +60,14 @@ impl Board<'_> {
     }
 }
 
-/// Notes a trait of `side` whose values are numbered from `first`.
+const fn after(first: usize, values: usize) -> Range<usize> {
+    first..first + values
+}
+
+/// Notes a trait of `side` whose values have these `numbers`.
 #[inline(always)]
-fn note(rows: &mut Traits, first: usize, side: Color, each: Trait) {
+fn note(rows: &mut Traits, numbers: Range<usize>, side: Color, each: Trait) {
+    debug_assert_eq!(numbers.len(), each.values);
     // Only a composed position could fill the list, and it then loses its last motifs.
-    rows.try_push(((first + each.value) * 2 + side.index()) as u16).ok();
+    rows.try_push(((numbers.start + each.value) * 2 + side.index()) as u16).ok();
 }

@@ -2,14 +2,10 @@
 
 use super::army::{Army, Board};
 use super::digits::Trait;
-use super::{Traits, sides};
+use super::{Traits, after, note, sides};
 use crate::chess::Role::{Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Role, Square, attacks};
 use std::ops::Range;
-
-const fn after(first: usize, values: usize) -> Range<usize> {
-    first..first + values
-}
 
 pub(super) const DEVELOPMENTS: Range<usize> = after(sides::END, 128);
 pub(super) const EXCHANGES: Range<usize> = after(DEVELOPMENTS.end, 1350);
@@ -18,12 +14,6 @@ pub(super) const STRAYS: Range<usize> = after(PLIGHTS.end, 480);
 pub(super) const LINES: Range<usize> = after(STRAYS.end, 3840);
 pub(super) const CHECKS: Range<usize> = after(LINES.end, 1440);
 pub(super) const END: usize = CHECKS.end;
-
-#[inline(always)]
-fn note(rows: &mut Traits, kind: Range<usize>, side: Color, motif: Trait) {
-    debug_assert_eq!(kind.len(), motif.values);
-    super::note(rows, kind.start, side, motif);
-}
 
 /// Where it can, one loop serves both sides, since the end of each costs a mispredicted branch.
 #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::army::{Army, Board};
 use super::digits::Trait;
-use super::{Traits, note};
+use super::{Traits, after, note};
 use crate::chess::Role::{Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Role, Square, attacks};
 
@@ -33,7 +33,7 @@ fn list_side(us: &Army, them: &Army, rows: &mut Traits) {
         material(us, them),
         burdens(us, them),
     ] {
-        note(rows, first, us.color, each);
+        note(rows, after(first, each.values), us.color, each);
         first += each.values;
     }
     debug_assert_eq!(first, END);

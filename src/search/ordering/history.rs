@@ -6,25 +6,33 @@ use crate::runtime::score::Score;
 use crate::search::tunables;
 use bytemuck::Zeroable;
 
-const LIMIT: i32 = 16_384;
+const LIMIT: i32 = Counter::LIMIT;
 /// Few enough that all the histories fit one huge page.
 const PAWN_SLOTS: usize = 128;
 const CORRECTION_SLOTS: usize = 16_384;
 const CORRECTION_KINDS: usize = 6;
 
-/// A running score that saturates at ±[`LIMIT`] (history gravity).
-#[derive(Clone, Copy, Zeroable)]
-struct Counter(i16);
+/// A running score that saturates at ±[`Self::LIMIT`] (history gravity).
+#[derive(Clone, Copy, Default, Zeroable)]
+pub(crate) struct Counter(i16);
 
 impl Counter {
+    pub(crate) const LIMIT: i32 = 16_384;
+
     #[inline(always)]
-    fn get(self) -> i32 {
+    pub(crate) fn get(self) -> i32 {
         i32::from(self.0)
     }
 
     #[inline(always)]
-    fn add(&mut self, amount: i32) {
+    pub(crate) fn add(&mut self, amount: i32) {
         self.0 = (self.get() + amount - self.get() * amount.abs() / LIMIT) as i16;
+    }
+
+    /// For correction history: notes that a search of `depth` beat the evaluation by `error`.
+    #[inline(always)]
+    pub(crate) fn correct(&mut self, error: Score, depth: i32) {
+        self.add((error * depth * tunables::correction_rate() / 16).clamp(-LIMIT / 4, LIMIT / 4));
     }
 }
 
@@ -156,9 +164,8 @@ impl Histories {
 
     #[inline(always)]
     pub(crate) fn correct(&mut self, position: &Position, prior: PriorMoves, error: Score, depth: i32) {
-        let amount = (error * depth * tunables::correction_rate() / 16).clamp(-LIMIT / 4, LIMIT / 4);
         for (table, (slot, _)) in self.corrections.iter_mut().zip(correction_keys(position, prior)) {
-            table[slot][position.side()].add(amount);
+            table[slot][position.side()].correct(error, depth);
         }
     }
 }

@@ -6,8 +6,9 @@ use crate::chess::{Move, MoveList, Position};
 use crate::cpu::Cpu;
 use crate::search::tunables;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Stage {
+    #[default]
     TtMove,
     ListNoisy,
     GoodNoisy,

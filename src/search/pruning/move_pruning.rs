@@ -1,13 +1,12 @@
-//! Late move pruning (LMP), futility pruning, history pruning and SEE pruning. These are pure functions of the node and
+//! Late move pruning (LMP), futility pruning, history, SEE and delta pruning. These are pure functions of the node and
 //! the move.
 
-use super::late_move_reductions::base_reduction;
-use crate::chess::{Move, Role};
+use super::reductions::base_reduction;
 use crate::runtime::PLY;
 use crate::runtime::score::Score;
 use crate::search::node::{Candidate, Node};
 use crate::search::ordering::Stage;
-use crate::search::tunables;
+use crate::search::{Tactics, tunables};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Pruning {
@@ -19,12 +18,12 @@ pub(crate) enum Pruning {
 
 /// Whether a move is worth searching, once another has shown that the node is not lost.
 #[inline(always)]
-pub(in crate::search) fn move_pruning(node: &Node, candidate: &Candidate) -> Pruning {
-    if candidate.mv.is_quiet() { prune_quiet(node, candidate) } else { prune_noisy(node, candidate) }
+pub(crate) fn move_pruning<P: Tactics>(node: &Node<P>, candidate: &Candidate<P::Move>) -> Pruning {
+    if node.position.is_quiet(candidate.mv) { prune_quiet(node, candidate) } else { prune_noisy(node, candidate) }
 }
 
 #[inline(always)]
-fn prune_quiet(node: &Node, candidate: &Candidate) -> Pruning {
+fn prune_quiet<P: Tactics>(node: &Node<P>, candidate: &Candidate<P::Move>) -> Pruning {
     let reduction =
         base_reduction(node.depth, candidate.number) - candidate.history * tunables::likely_depth_for_history() / PLY;
     let likely_depth = (node.depth - reduction / PLY).max(0);
@@ -41,16 +40,16 @@ fn prune_quiet(node: &Node, candidate: &Candidate) -> Pruning {
 }
 
 #[inline(always)]
-fn prune_noisy(node: &Node, candidate: &Candidate) -> Pruning {
+fn prune_noisy<P: Tactics>(node: &Node<P>, candidate: &Candidate<P::Move>) -> Pruning {
     let (depth, mv) = (node.depth, candidate.mv);
-    let victim = node.position.victim(mv).map_or(0, Role::value);
+    let victim = node.position.victim_value(mv);
     let gain = if candidate.stage == Stage::BadNoisy {
         tunables::bad_capture_futility() * depth + victim / 2
     } else {
         node.sharpness().scale(tunables::capture_futility() * (depth + 1), tunables::capture_sharpness())
             + victim * tunables::victim_worth() / 16
     };
-    if depth < 6 && mv.promotion() != Some(Role::Queen) && is_futile(node, mv, gain) {
+    if depth < 6 && !node.position.is_momentous(mv) && is_futile(node, mv, gain) {
         return Pruning::Skip;
     }
     see_pruning(node, mv, tunables::see_noisy_per_ply() * depth + candidate.history / 64)
@@ -58,22 +57,37 @@ fn prune_noisy(node: &Node, candidate: &Candidate) -> Pruning {
 
 /// Whether a move that can `gain` no more than this falls short of alpha. A check might gain anything.
 #[inline(always)]
-fn is_futile(node: &Node, mv: Move, gain: Score) -> bool {
-    node.eval + gain <= node.alpha && !node.position.is_check() && !node.position.gives_direct_check(mv)
+fn is_futile<P: Tactics>(node: &Node<P>, mv: P::Move, gain: Score) -> bool {
+    node.eval + gain <= node.alpha && !node.is_check && !node.position.gives_direct_check(mv)
 }
 
 #[inline(always)]
-fn see_pruning(node: &Node, mv: Move, affordable_loss: i32) -> Pruning {
+fn see_pruning<P: Tactics>(node: &Node<P>, mv: P::Move, affordable_loss: i32) -> Pruning {
     if node.position.see_at_least(mv, -affordable_loss.max(0)) { Pruning::Search } else { Pruning::Skip }
 }
 
 /// How many moves are tried before the remaining quiet ones are given up.
 #[inline(always)]
-pub(in crate::search) fn lmp_limit(node: &Node) -> i32 {
+pub(crate) fn lmp_limit(node: &Node<impl Tactics>) -> i32 {
     let (base, per_square_ply) = if node.is_improving || node.eval >= node.beta + tunables::lmp_improving_lead() {
         (tunables::lmp_improving_base(), tunables::lmp_improving_per_square_ply())
     } else {
         (tunables::lmp_base(), tunables::lmp_per_square_ply())
     };
     node.sharpness().scale(base + per_square_ply * node.depth * node.depth, tunables::lmp_sharpness()) / 64
+}
+
+/// Delta and SEE pruning in quiescence: whether a capture could make up the `deficit` between the best that a quiet move
+/// could do and alpha.
+#[inline(always)]
+pub(crate) fn is_promising<P: Tactics>(position: &P, is_check: bool, mv: P::Move, deficit: Score, tried: i32) -> bool {
+    let mut needed = -tunables::quiescence_see();
+    if !position.is_momentous(mv) && !is_check && !position.gives_direct_check(mv) {
+        if tried >= tunables::captures_tried() {
+            return false;
+        }
+        // The evaluation's pawn is worth more than SEE's, so only a share of the deficit is asked for.
+        needed = needed.max(deficit * tunables::deficit_share() / 64);
+    }
+    position.see_at_least(mv, needed)
 }

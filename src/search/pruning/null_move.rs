@@ -6,7 +6,7 @@ use crate::runtime::score::{self, Score};
 use crate::search::node::{Node, NonPvNode, Request, Verdict};
 use crate::search::ordering::PieceTo;
 use crate::search::searcher::Searcher;
-use crate::search::tunables;
+use crate::search::{Tactics, tunables};
 use crate::tunable::when;
 
 /// From this depth a cutoff is checked by a real search, in case of zugzwang.
@@ -17,21 +17,10 @@ impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
     pub(super) fn null_move_pruning(&mut self, node: &Node, estimate: Score) -> Verdict {
         let Node { position, beta, depth, ply, .. } = *node;
-        let needed_lead = tunables::nmp_margin()
-            - tunables::nmp_margin_per_ply() * depth
-            - when(node.is_improving, tunables::nmp_improving());
-        if !node.is_cut_node
-            || depth < 3
-            || estimate < beta
-            || node.eval < beta + needed_lead
-            || node.prior[0] == PieceTo::NONE
-            || ply < self.first_null_move_ply
-            || position.non_pawn_pieces(position.side()).is_empty()
-        {
-            return Ok(None);
-        }
-        let for_lead = ((estimate - beta) * tunables::nmp_reduction_for_lead()).min(3 * PLY);
-        let reduced = depth - (tunables::nmp_reduction() + tunables::nmp_reduction_per_ply() * depth + for_lead) / PLY;
+        let may_pass = node.prior[0] != PieceTo::NONE
+            && ply >= self.first_null_move_ply
+            && position.non_pawn_pieces(position.side()).any();
+        let Some(reduced) = null_move_depth(node, estimate).filter(|_| may_pass) else { return Ok(None) };
         let request = Request::zero_window(1 - beta, reduced, ply + 1, false);
         let score =
             -self.with_null_move(position, ply, |searcher, passed| searcher.search::<NonPvNode>(passed, request))?;
@@ -49,4 +38,17 @@ impl<C: Cpu> Searcher<'_, C> {
         // A mate that follows a null move is not proved.
         Ok(Some(if score::is_win(score) { beta } else { score }))
     }
+}
+
+/// How deeply to search a pass, if one is likely to fail high.
+#[inline(always)]
+pub(crate) fn null_move_depth(node: &Node<impl Tactics>, estimate: Score) -> Option<i32> {
+    let Node { beta, depth, .. } = *node;
+    let needed_lead = tunables::nmp_margin()
+        - tunables::nmp_margin_per_ply() * depth
+        - when(node.is_improving, tunables::nmp_improving());
+    (node.is_cut_node && depth >= 3 && estimate >= beta && node.eval >= beta + needed_lead).then(|| {
+        let for_lead = ((estimate - beta) * tunables::nmp_reduction_for_lead()).min(3 * PLY);
+        depth - (tunables::nmp_reduction() + tunables::nmp_reduction_per_ply() * depth + for_lead) / PLY
+    })
 }

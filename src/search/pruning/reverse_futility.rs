@@ -2,12 +2,16 @@
 
 use crate::runtime::score::{self, Score};
 use crate::search::node::Node;
-use crate::search::tunables;
+use crate::search::{Tactics, tunables};
 use crate::tunable::when;
 
 /// Far above beta, the opponent will not catch up in the plies that are left.
 #[inline(always)]
-pub(super) fn reverse_futility_pruning(node: &Node, estimate: Score, parent_eval: Option<Score>) -> Option<Score> {
+pub(crate) fn reverse_futility_pruning(
+    node: &Node<impl Tactics>,
+    estimate: Score,
+    parent_eval: Option<Score>,
+) -> Option<Score> {
     let is_opponent_worsening = parent_eval.is_some_and(|eval| node.eval > -eval);
     let lead = tunables::rfp_margin_per_ply() * node.depth
         - when(node.is_improving, tunables::rfp_improving())

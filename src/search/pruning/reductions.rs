@@ -1,10 +1,10 @@
-//! Late move reductions (LMR). These are pure functions of the node and the move.
+//! Late move reductions (LMR), and the other changes of depth. These are pure functions of the node and the move.
 
-use crate::runtime::score::Bound;
+use crate::runtime::score::{Bound, Score};
 use crate::runtime::{PLY, times_logarithms};
 use crate::search::node::{Candidate, Node};
 use crate::search::ordering::Stage;
-use crate::search::tunables;
+use crate::search::{Tactics, tunables};
 use crate::tunable::when;
 
 /// What the search has seen since the node was opened.
@@ -19,7 +19,11 @@ pub(crate) struct Circumstances {
 
 /// In whole plies. It may be negative.
 #[inline(always)]
-pub(in crate::search) fn late_move_reduction(node: &Node, candidate: &Candidate, circumstances: Circumstances) -> i32 {
+pub(crate) fn late_move_reduction<P: Tactics>(
+    node: &Node<P>,
+    candidate: &Candidate<P::Move>,
+    circumstances: Circumstances,
+) -> i32 {
     let Circumstances { is_pv, gives_check, child_cutoffs, has_rival } = circumstances;
     let against = base_reduction(node.depth, candidate.number)
         + fail_low_signs(node)
@@ -32,9 +36,9 @@ pub(in crate::search) fn late_move_reduction(node: &Node, candidate: &Candidate,
 
 /// The signs that no move here will reach alpha.
 #[inline(always)]
-fn fail_low_signs(node: &Node) -> i32 {
+fn fail_low_signs(node: &Node<impl Tactics>) -> i32 {
     let has_failed_low = node.tt.bound != Bound::Unknown && node.tt.score <= node.alpha;
-    let deficit = when(!node.position.is_check(), (node.alpha - node.eval).clamp(-100, 200));
+    let deficit = when(!node.is_check, (node.alpha - node.eval).clamp(-100, 200));
     deficit * tunables::lmr_for_deficit() / 4
         + when(!node.is_improving, tunables::lmr_for_worsening())
         + when(has_failed_low, tunables::lmr_for_earlier_failure())
@@ -43,7 +47,7 @@ fn fail_low_signs(node: &Node) -> i32 {
 
 /// How near the node is to the principal variation.
 #[inline(always)]
-fn importance(node: &Node, is_pv: bool) -> i32 {
+fn importance(node: &Node<impl Tactics>, is_pv: bool) -> i32 {
     when(is_pv, tunables::lmr_for_pv())
         + when(node.was_pv, tunables::lmr_for_former_pv())
         + when(node.was_pv && node.tt.depth >= node.depth, tunables::lmr_for_deep_pv())
@@ -51,15 +55,15 @@ fn importance(node: &Node, is_pv: bool) -> i32 {
 
 /// How likely the evaluation is to be wrong.
 #[inline(always)]
-fn uncertainty(node: &Node) -> i32 {
+fn uncertainty(node: &Node<impl Tactics>) -> i32 {
     node.sharpness().excess() * tunables::lmr_for_sharpness() + node.correction.abs() * tunables::lmr_for_correction()
 }
 
 /// What speaks for the move itself.
 #[inline(always)]
-fn promise(node: &Node, candidate: &Candidate, gives_check: bool) -> i32 {
+fn promise<P: Tactics>(node: &Node<P>, candidate: &Candidate<P::Move>, gives_check: bool) -> i32 {
     let (is_quiet, has_noisy_tt_move) =
-        (candidate.mv.is_quiet(), node.tt.mv.is_some_and(|tt_move| !tt_move.is_quiet()));
+        (node.position.is_quiet(candidate.mv), node.tt.mv.is_some_and(|tt_move| !node.position.is_quiet(tt_move)));
     candidate.history * tunables::lmr_for_history() / 1024
         + when(gives_check, tunables::lmr_for_check())
         + when(!is_quiet, tunables::lmr_for_noisy())
@@ -71,4 +75,29 @@ fn promise(node: &Node, candidate: &Candidate, gives_check: bool) -> i32 {
 #[inline(always)]
 pub(super) fn base_reduction(depth: i32, number: i32) -> i32 {
     tunables::lmr_base() + times_logarithms(tunables::lmr_slope(), depth, number)
+}
+
+/// The depth for searching a reduced move again, after it has beaten the best score by `gain`.
+#[inline(always)]
+pub(crate) fn earned_depth(depth: i32, gain: Score) -> i32 {
+    depth + i32::from(gain > tunables::deeper_margin() + 2 * depth) - i32::from(gain < tunables::shallower_margin())
+}
+
+/// Revises the `reduction` of the last move in hindsight, by the evaluation that it gained for its player.
+#[inline(always)]
+pub(crate) fn revise_reduction(node: &mut Node<impl Tactics>, reduction: i32, their_gain: Score) {
+    let gain_for_depth = if reduction >= 3 { 0 } else { tunables::hindsight_gain() };
+    if reduction >= 1 && their_gain > gain_for_depth {
+        node.depth += 1;
+    } else if !node.was_pv && reduction >= 1 && node.depth >= 2 && -their_gain > tunables::hindsight_loss() {
+        node.depth -= 1;
+    }
+}
+
+/// IIR: a node that should matter but has no TT move is new, and a shallower search will find it one.
+#[inline(always)]
+pub(crate) fn internal_iterative_reduction(node: &mut Node<impl Tactics>, is_pv: bool) {
+    if node.ply > 0 && (is_pv || node.is_cut_node) && node.depth >= tunables::iir_depth() && node.tt.mv.is_none() {
+        node.depth -= 1;
+    }
 }

@@ -1,0 +1,163 @@
+//! The traits of the other games. They name men by their kind alone, so that they fit any rules.
+
+use super::digits::Trait;
+use super::{Traits, after, note, sides};
+use crate::chess::Color;
+use crate::family::{Army, Board, Cell, Cells, KINDS, KING, Officer, PAWN, Piece};
+use std::ops::Range;
+
+const SIEGES: Range<usize> = after(0, 480);
+const ACTIVITIES: Range<usize> = after(SIEGES.end, 576);
+const PLIGHTS: Range<usize> = after(ACTIVITIES.end, 672);
+const CHECKS: Range<usize> = after(PLIGHTS.end, 216);
+const LINES: Range<usize> = after(CHECKS.end, 576);
+const PASSERS: Range<usize> = after(LINES.end, 600);
+const _: () = assert!(PASSERS.end <= sides::END);
+
+/// The rows that a position chooses, as White sees it.
+#[inline(always)]
+pub(crate) fn family_traits(board: &Board, armies: &[Army; 2]) -> Traits {
+    let mut rows = Traits::new();
+    for side in Color::BOTH {
+        View::new(board, side, armies).list(&mut rows);
+    }
+    rows
+}
+
+/// A position as one side sees it.
+#[derive(Clone, Copy)]
+struct View<'a> {
+    board: &'a Board,
+    side: Color,
+    us: &'a Army,
+    them: &'a Army,
+    /// Where our men can go and not be outnumbered.
+    safe: Cells,
+    their_king: Cell,
+    their_zone: Cells,
+    /// How many ways out their king has.
+    flights: usize,
+}
+
+impl<'a> View<'a> {
+    #[inline(always)]
+    fn new(board: &'a Board, side: Color, armies: &'a [Army; 2]) -> Self {
+        let (us, them, their_king) = (&armies[side], &armies[!side], board.kings[!side]);
+        let steps = board.variant.reach(Piece::new(!side, KING), their_king).attacks(Cells::NONE);
+        Self {
+            board,
+            side,
+            us,
+            them,
+            safe: us.holds(them) & !board.army(side),
+            their_king,
+            their_zone: board.variant.vicinity(!side, their_king).king_zone,
+            flights: (steps & !board.army(!side) & !us.once).len(),
+        }
+    }
+
+    #[inline(always)]
+    fn list(&self, rows: &mut Traits) {
+        let (Self { board, side, them, .. }, mut besiegers) = (*self, 0);
+        for officer in &self.us.officers {
+            note(rows, ACTIVITIES, side, self.activity(officer));
+            if let Some(check) = self.check(officer) {
+                note(rows, CHECKS, side, check);
+            }
+            besiegers += usize::from(officer.attacks.meets(self.their_zone));
+        }
+        note(rows, SIEGES, side, self.siege(besiegers));
+        for cell in (board.army(side) ^ board.pieces(side, KING)) & them.once {
+            note(rows, PLIGHTS, side, self.plight(cell));
+        }
+        for cell in board.aligned(self.their_king, side) & !board.pieces(side, PAWN) {
+            note(rows, LINES, side, self.line(cell));
+        }
+        for cell in board.passers(side, them) {
+            note(rows, PASSERS, side, self.passer(cell));
+        }
+    }
+
+    /// The attack on the cells round their king.
+    #[inline(always)]
+    fn siege(&self, besiegers: usize) -> Trait {
+        Trait::BLANK
+            .level((self.their_zone & self.us.once & !self.them.twice).len(), 5)
+            .level((self.their_zone & self.us.twice).len(), 3)
+            .level(self.flights, 3)
+            .level(besiegers, 4)
+    }
+
+    /// An officer's safe moves, its part in the siege, and whether it is guarded.
+    #[inline(always)]
+    fn activity(&self, officer: &Officer) -> Trait {
+        let freedom = (officer.range & self.safe & !self.them.harries(self.board, officer.piece)).len();
+        officer_kind(officer.piece)
+            .level(freedom.min(4 + freedom.saturating_sub(4) / 2), 11)
+            .level((officer.attacks & self.their_zone).len(), 3)
+            .flag(self.us.once.has(officer.cell))
+    }
+
+    /// The checks that an officer could give.
+    #[inline(always)]
+    fn check(&self, officer: &Officer) -> Option<Trait> {
+        let Self { board, side, .. } = *self;
+        let moves = officer.range & !board.army(side);
+        if !moves.meets(board.variant.sources(officer.piece, self.their_king)) {
+            return None;
+        }
+        let checks = moves & board.checking_cells(officer.piece, board.occupied() ^ Cells::of(officer.cell));
+        let safe = checks & self.safe & !self.them.harries(board, officer.piece);
+        (!checks.is_empty()).then_some(
+            officer_kind(officer.piece)
+                .level(safe.len(), 2)
+                .flag(checks.meets(board.army(!side)))
+                .flag(checks.meets(self.us.twice & !self.them.twice))
+                .level(self.flights, 2),
+        )
+    }
+
+    /// Who would trade on the cell of an attacked man.
+    #[inline(always)]
+    fn plight(&self, cell: Cell) -> Trait {
+        let Self { us, them, .. } = *self;
+        let kind = self.board.at(cell).map_or(PAWN, Piece::kind);
+        let cheapest = them.up_to[1..].iter().filter(|attacks| !attacks.has(cell)).count();
+        Trait::BLANK
+            .level(usize::from(kind - PAWN), KINDS - 2)
+            .level(cheapest, KINDS - 1)
+            .level(usize::from(us.once.has(cell)) + usize::from(us.twice.has(cell)), 2)
+            .flag(us.pawn_attacks().has(cell))
+            .flag(them.twice.has(cell))
+    }
+
+    /// What stands between an officer and their king: a pin, a discovered check, a cannon's screens.
+    fn line(&self, cell: Cell) -> Trait {
+        let Self { board, side, their_king, .. } = *self;
+        let screens = board.ray_to(cell, their_king).into_iter().flat_map(|ray| board.screens(ray, their_king));
+        let (count, last) = screens.fold((0, None), |(count, _), screen| (count + 1, Some(screen)));
+        officer_kind(board.at(cell).unwrap_or(Piece::new(side, KING)))
+            .level(count.max(1) - 1, 2)
+            .level(last.map_or(0, |screen| screen.kind().into()), KINDS - 1)
+            .flag(last.is_some_and(|screen| screen.color() == side))
+            .flag(self.them.once.has(cell))
+    }
+
+    /// How far a passed pawn has to go, and who controls the cell in front of it.
+    #[inline(always)]
+    fn passer(&self, cell: Cell) -> Trait {
+        let (Self { board, side, .. }, variant) = (*self, self.board.variant);
+        let stop = variant.ahead(cell, side);
+        Trait::BLANK
+            .level((variant.rules.shape.ranks - 1 - variant.place(stop, side).1).into(), 4)
+            .level(usize::from(board.army(!side).has(stop)) * 2 + usize::from(self.them.once.has(stop)), 2)
+            .flag(self.us.once.has(stop))
+            .level(variant.distance(self.their_king, stop).saturating_sub(1).into(), 4)
+            .level(variant.distance(board.kings[side], stop).saturating_sub(1).into(), 3)
+    }
+}
+
+#[inline(always)]
+fn officer_kind(piece: Piece) -> Trait {
+    Trait::BLANK.level(piece.kind().saturating_sub(PAWN + 1).into(), KINDS - 3)
+}
