@@ -79,13 +79,6 @@ impl Bitboard {
         Self((self & !Self::file(0)).0 >> 1 | (self & !Self::file(7)).0 << 1)
     }
 
-    /// These squares and all next to them.
-    #[inline(always)]
-    pub(crate) fn grown(self) -> Self {
-        let row = (self | self.beside()).0;
-        Self(row | row << 8 | row >> 8)
-    }
-
     /// The squares in front of these, as `side` sees them.
     #[inline(always)]
     pub(crate) fn ahead(self, side: Color) -> Self {

@@ -68,14 +68,14 @@ impl Evaluator {
             let (roles, colors) = position.bitboards();
             let (board, mut traits) = (Board::survey(roles, colors, position.castling_rooks()), Traits::new());
             board.list_sides(&mut traits);
-            head.add_traits(&traits);
+            head.add_traits(cpu, &traits);
             let (score, sharpness) = head.output(cpu);
             if network.trait_set == TraitSet::Sides || !matters(score, sharpness) {
                 return (score, sharpness);
             }
             traits.clear();
             board.list_motifs(&mut traits);
-            head.add_traits(&traits);
+            head.add_traits(cpu, &traits);
             head.output(cpu)
         })
     }

@@ -62,7 +62,7 @@ impl FamilyEvaluator {
         let (us, bucket) = (board.side, Inputs(board.variant).output_bucket(board.occupied().len()));
         let mut head = Head::new(cpu, &self.network, us, bucket, [&self.accumulators[us], &self.accumulators[!us]]);
         if self.network.trait_set != TraitSet::Men {
-            head.add_traits(&family_traits(board, armies));
+            head.add_traits(cpu, &family_traits(board, armies));
         }
         head.output(cpu)
     }

@@ -3,7 +3,7 @@
 use super::packed::PackedSum;
 use super::{EVAL_SCALE, Network, OUTPUT_UNIT, Sharpness, Traits};
 use crate::chess::Color;
-use crate::cpu::{ACTIVATION_CEILING, Block, Cpu};
+use crate::cpu::{ACTIVATION_CEILING, Block, Cpu, featured};
 use bytemuck::Zeroable;
 
 const LARGEST_EVAL: i64 = 9_000;
@@ -40,29 +40,32 @@ impl<'a> Head<'a> {
 
     /// One move can change all the traits, so their sums are never kept.
     #[inline(always)]
-    pub(super) fn add_traits(&mut self, traits: &Traits) {
-        let rows = traits.iter().map(|&row| usize::from(row) ^ self.mover.index());
-        let [ours, theirs] = match self.network.packed_traits() {
-            Some(packed) => {
-                let (pairs, mut ours, mut theirs) =
-                    (packed.as_chunks::<2>().0, PackedSum::zeroed(), PackedSum::zeroed());
-                for row in rows {
-                    let pair = &pairs[row / 2];
-                    (ours, theirs) = (ours.plus(&pair[row % 2]), theirs.plus(&pair[1 - row % 2]));
-                    self.log_error += i32::from(self.network.sharpness_weights[row]);
+    pub(super) fn add_traits(&mut self, cpu: impl Cpu, traits: &Traits) {
+        featured!(cpu, {
+            let rows = traits.iter().map(|&row| usize::from(row) ^ self.mover.index());
+            let (sharpness_weights, mut log_error) = (&*self.network.sharpness_weights, self.log_error);
+            let [ours, theirs] = match self.network.packed_traits() {
+                Some(packed) => {
+                    let (mut ours, mut theirs) = (PackedSum::zeroed(), PackedSum::zeroed());
+                    for row in rows {
+                        (ours, theirs) = (ours.plus(cpu, &packed[row]), theirs.plus(cpu, &packed[row ^ 1]));
+                        log_error += i32::from(sharpness_weights[row]);
+                    }
+                    [ours.unpack(traits.len()), theirs.unpack(traits.len())]
                 }
-                [ours.unpack(traits.len()), theirs.unpack(traits.len())]
-            }
-            None => {
-                let (weights, mut ours, mut theirs) = (&self.network.trait_weights, Block::zeroed(), Block::zeroed());
-                for row in rows {
-                    (ours, theirs) = (ours.plus(&weights[row]), theirs.plus(&weights[row ^ 1]));
-                    self.log_error += i32::from(self.network.sharpness_weights[row]);
+                None => {
+                    let (weights, mut ours, mut theirs) =
+                        (&self.network.trait_weights, Block::zeroed(), Block::zeroed());
+                    for row in rows {
+                        (ours, theirs) = (ours.plus(&weights[row]), theirs.plus(&weights[row ^ 1]));
+                        log_error += i32::from(sharpness_weights[row]);
+                    }
+                    [ours, theirs]
                 }
-                [ours, theirs]
-            }
-        };
-        self.accumulators = [self.accumulators[0].plus(&ours), self.accumulators[1].plus(&theirs)];
+            };
+            self.accumulators = [self.accumulators[0].plus(&ours), self.accumulators[1].plus(&theirs)];
+            self.log_error = log_error;
+        });
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Rows of weights at one byte each. Adding up traits waits on memory, and these take half as much.
 
-use crate::cpu::{Block, LANES};
+use crate::cpu::{Block, Cpu, HalfBlock, LANES};
 use crate::memory::LargeSlice;
 use bytemuck::Zeroable;
 
@@ -9,9 +9,7 @@ const HALF: usize = LANES / 2;
 const OFFSET: i16 = 128;
 
 /// The first half of a block in the low bytes, and the second in the high ones.
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C, align(64))]
-pub(super) struct PackedRow([i16; HALF]);
+pub(super) type PackedRow = HalfBlock;
 
 /// None if a weight does not fit a byte.
 pub(super) fn pack(rows: &[Block]) -> Option<LargeSlice<PackedRow>> {
@@ -26,32 +24,22 @@ pub(super) fn pack(rows: &[Block]) -> Option<LargeSlice<PackedRow>> {
 
 /// A sum of packed rows. The low bytes are never unpacked: they are what the words add up to beyond the high ones.
 #[derive(Clone, Copy, Zeroable)]
-pub(super) struct PackedSum {
-    words: [i16; HALF],
-    highs: [i16; HALF],
-}
+pub(super) struct PackedSum(Block);
 
 impl PackedSum {
     #[inline(always)]
-    pub(super) fn plus(mut self, row: &PackedRow) -> Self {
-        for lane in 0..HALF {
-            self.words[lane] = self.words[lane].wrapping_add(row.0[lane]);
-        }
-        for lane in 0..HALF {
-            self.highs[lane] = self.highs[lane].wrapping_add(row.0[lane] >> 8);
-        }
-        self
+    pub(super) fn plus(self, cpu: impl Cpu, row: &PackedRow) -> Self {
+        Self(cpu.add_words_and_high_bytes(self.0, row))
     }
 
     /// The sum, given how many rows went into it.
     #[inline(always)]
     pub(super) fn unpack(self, rows: usize) -> Block {
-        let (offsets, mut sums) = (OFFSET.wrapping_mul(rows as i16), Block::zeroed());
+        let (offsets, Self(Block(mut sums))) = (OFFSET.wrapping_mul(rows as i16), self);
         for lane in 0..HALF {
-            sums.0[lane] = self.words[lane].wrapping_sub(self.highs[lane] << 8).wrapping_sub(offsets);
+            sums[lane] = sums[lane].wrapping_sub(sums[HALF + lane] << 8).wrapping_sub(offsets);
         }
-        sums.0[HALF..].copy_from_slice(&self.highs);
-        sums
+        Block(sums)
     }
 }
 
@@ -64,8 +52,10 @@ mod tests {
     fn packed_rows_add_up_as_whole_ones_do() {
         let mut random = Random::new(1);
         let mut rows: Vec<Block> = (0..90).map(|_| Block([(); LANES].map(|()| (random.next() as i8).into()))).collect();
-        let sum = pack(&rows).unwrap().iter().fold(PackedSum::zeroed(), PackedSum::plus);
-        assert_eq!(sum.unpack(rows.len()), rows.iter().fold(Block::zeroed(), Block::plus));
+        for cpu in crate::cpu::Best::available() {
+            let sum = pack(&rows).unwrap().iter().fold(PackedSum::zeroed(), |sum, row| sum.plus(cpu, row));
+            assert_eq!(sum.unpack(rows.len()), rows.iter().fold(Block::zeroed(), Block::plus), "{}", cpu.name());
+        }
         for weight in [128, -129, i16::MAX] {
             rows[7].0[40] = weight;
             assert!(pack(&rows).is_none());

@@ -46,6 +46,7 @@ impl<C: Cpu> Searcher<'_, C> {
             if Some(mv) == node.excluded || (N::IS_ROOT && !self.thread.root.allows(mv)) {
                 continue;
             }
+            self.prefetch_child(position, mv);
             number += 1;
             let candidate = Candidate { mv, number, history: self.history_of(node, mv), stage: picker.stage() };
             if may_prune && !score::is_loss(standing.score) {
@@ -113,7 +114,8 @@ impl<C: Cpu> Searcher<'_, C> {
         if N::IS_ROOT {
             self.thread.announce_move(candidate.mv, candidate.number);
         }
-        let child = self.make_move(node.position, candidate.mv, ply);
+        let mut child = node.position.clone();
+        self.make_move(node.position, candidate.mv, ply, &mut child);
         self.stack.at(ply).moves_tried = candidate.number;
         let mut score = INFINITY;
         if candidate.number > 1 && node.depth >= 2 {

@@ -76,6 +76,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let (prior, mut tried) = (self.stack.prior(ply), 0);
         let may_prune = !(N::IS_PV && position.is_check());
         while let Some(mv) = picker.next(self.cpu, position, self.histories, prior) {
+            self.prefetch_child(position, mv);
             if may_prune
                 && !score::is_loss(best)
                 && !is_promising(position, position.is_check(), mv, alpha - hope, tried)
@@ -83,7 +84,8 @@ impl<C: Cpu> Searcher<'_, C> {
                 continue;
             }
             tried += 1;
-            let child = self.make_move(position, mv, ply);
+            let mut child = position.clone();
+            self.make_move(position, mv, ply, &mut child);
             let score = -self.quiescence::<N>(&child, -beta, -alpha, ply + 1)?;
             self.unmake_move();
             best = best.max(score);

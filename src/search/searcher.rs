@@ -94,10 +94,17 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         self.setup.manner.draw_score * position.side().pick(1, -1)
     }
 
-    /// Notes a move, and returns the position after it. [`Self::unmake_move`] must follow, unless the search stops.
+    /// Asks for the TT entry after a move, while the move is still being judged.
     #[inline(always)]
-    pub(super) fn make_move(&mut self, position: &Position, mv: Move, ply: usize) -> Position {
+    pub(super) fn prefetch_child(&self, position: &Position, mv: Move) {
         self.table.prefetch(position.likely_key_after(mv) ^ self.salt);
+    }
+
+    /// Plays a move in a copy of the node's position. [`Self::unmake_move`] must follow, unless the search stops.
+    ///
+    /// The caller makes the copy, since a position that is returned would be copied twice.
+    #[inline(always)]
+    pub(super) fn make_move(&mut self, position: &Position, mv: Move, ply: usize, child: &mut Position) {
         let frame = self.stack.at(ply);
         frame.piece_to = PieceTo::of(position, mv);
         frame.butterfly = mv.is_quiet().then(|| Butterfly::of(position, mv));
@@ -105,7 +112,8 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         self.evaluator.push(position, mv);
         self.keys.push(position.key());
         self.thread.nodes += 1;
-        position.after(mv)
+        child.apply(mv);
+        self.histories.prefetch_correction(child, self.stack.prior(ply + 1));
     }
 
     #[inline(always)]

@@ -205,7 +205,7 @@ fn every_cpu_path_gives_the_same_bench_count() {
         (words[2].clone(), words[3].parse::<u64>().unwrap())
     };
     let (portable, best) = (bench("portable"), bench("best"));
-    assert_eq!((portable.0.as_str(), portable.1), ("portable", best.1));
+    assert_eq!((portable.0.as_str(), portable.1, bench("avx2").1), ("portable", best.1, best.1));
     #[cfg(target_arch = "x86_64")]
     assert_eq!(best.0 != "portable", is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2"));
 }

@@ -139,11 +139,6 @@ impl Army {
     }
 
     #[inline(always)]
-    pub(super) fn minors(&self) -> Bitboard {
-        self.men[Knight] | self.men[Bishop]
-    }
-
-    #[inline(always)]
     pub(super) fn non_pawn_pieces(&self) -> Bitboard {
         self.all ^ self.men[Pawn] ^ self.men[King]
     }

@@ -1,5 +1,6 @@
 //! A trait as a number in mixed radix.
 
+use super::pairs::{Levels, Sets};
 use crate::chess::{Bitboard, Square};
 
 #[derive(Clone, Copy)]
@@ -42,10 +43,40 @@ impl Trait {
     pub(super) fn has(self, squares: Bitboard, square: Square) -> Self {
         self.level(squares.has(square).into(), 1)
     }
+}
+
+/// One trait of White and the same of Black.
+#[derive(Clone, Copy)]
+pub(super) struct TraitPair {
+    pub(super) value: Levels,
+    pub(super) values: usize,
+}
+
+impl TraitPair {
+    #[inline(always)]
+    pub(super) fn blank() -> Self {
+        Self { value: Levels::both(0), values: 1 }
+    }
+
+    /// Adds a digit, which stops at `most`.
+    #[inline(always)]
+    pub(super) fn level(self, level: Levels, most: usize) -> Self {
+        Self { value: self.value * Levels::both(most + 1) + level.capped(most), values: self.values * (most + 1) }
+    }
+
+    #[inline(always)]
+    pub(super) fn count(self, squares: Sets, most: usize) -> Self {
+        self.level(squares.count(), most)
+    }
+
+    #[inline(always)]
+    pub(super) fn any(self, squares: Sets) -> Self {
+        Self { value: self.value + self.value + squares.any(), values: self.values * 2 }
+    }
 
     /// The trait, or a value apart when there are no `subjects` for it to describe.
     #[inline(always)]
-    pub(super) fn of(self, subjects: Bitboard) -> Self {
-        Self { value: (self.value + 1) * usize::from(subjects.any()), values: self.values + 1 }
+    pub(super) fn of(self, subjects: Sets) -> Self {
+        Self { value: (self.value + Levels::both(1)) * subjects.any(), values: self.values + 1 }
     }
 }

@@ -8,6 +8,7 @@ mod army;
 mod digits;
 mod family;
 mod motifs;
+mod pairs;
 mod sides;
 #[cfg(test)]
 mod tests;

@@ -1,109 +1,174 @@
-//! The traits that describe one side as a whole.
+//! The traits that describe one side as a whole. They are worked out for both sides at once.
 
+use super::Traits;
 use super::army::{Army, Board};
-use super::digits::Trait;
-use super::{Traits, after, note};
+use super::digits::TraitPair;
+use super::pairs::{Levels, Sets, for_each_side};
 use crate::chess::Role::{Bishop, King, Knight, Pawn, Queen, Rook};
-use crate::chess::{Bitboard, Role, Square, attacks};
+use crate::chess::{Bitboard, Color, Square, attacks};
 
 /// How many values they have together.
 pub(super) const END: usize = 3150;
+const KINDS: usize = 11;
+
+/// The sets of an [`Army`], for each side's own or for each side's enemy.
+struct Armies {
+    all: Sets,
+    men: [Sets; 6],
+    reach: [Sets; 6],
+    once: Sets,
+    twice: Sets,
+    king_diagonals: Sets,
+    king_orthogonals: Sets,
+}
+
+impl Armies {
+    #[inline(always)]
+    fn new(white: &Army, black: &Army) -> Self {
+        let (mut men, mut reach) = ([Sets::both(Bitboard::EMPTY); 6], [Sets::both(Bitboard::EMPTY); 6]);
+        for role in 0..6 {
+            men[role] = Sets::new([white.men[role], black.men[role]]);
+            reach[role] = Sets::new([white.reach[role], black.reach[role]]);
+        }
+        Self {
+            all: Sets::new([white.all, black.all]),
+            men,
+            reach,
+            once: Sets::new([white.once, black.once]),
+            twice: Sets::new([white.twice, black.twice]),
+            king_diagonals: Sets::new([white.king_diagonals, black.king_diagonals]),
+            king_orthogonals: Sets::new([white.king_orthogonals, black.king_orthogonals]),
+        }
+    }
+
+    #[inline(always)]
+    fn king(&self, color: Color) -> Square {
+        self.men[King].of(color).first()
+    }
+
+    #[inline(always)]
+    fn non_pawn_pieces(&self) -> Sets {
+        self.all ^ self.men[Pawn] ^ self.men[King]
+    }
+
+    /// The empty or hostile squares that [`Army::holds`] gives.
+    #[inline(always)]
+    fn safe_targets(&self, other: &Self) -> Sets {
+        !self.all & (!other.once | self.twice & !other.twice & !other.reach[Pawn])
+    }
+}
 
 #[inline(always)]
 pub(super) fn list(board: &Board, rows: &mut Traits) {
     let [white, black] = &board.armies;
-    list_side(white, black, rows);
-    list_side(black, white, rows);
-}
-
-#[inline(always)]
-fn list_side(us: &Army, them: &Army, rows: &mut Traits) {
-    let passers = us.men[Pawn] & !them.men[Pawn].ahead(them.color) & !them.men[Pawn].beside().ahead(them.color);
-    let mut first = 0;
-    for each in [
-        dangers(us, them),
+    let (us, them) = (&Armies::new(white, black), &Armies::new(black, white));
+    let passers = us.men[Pawn]
+        & !Sets::new(for_each_side!(|color| {
+            let pawns = board.armies[!color].men[Pawn];
+            (pawns | pawns.beside()).ahead(!color)
+        }));
+    let traits: [TraitPair; KINDS] = [
+        dangers(board, us, them),
         checks(us, them),
         siege(us, them),
-        prospects(us, them),
+        prospects(board, us, them),
         minor_freedom(us, them),
         major_freedom(us, them),
-        race(us, them, passers),
+        race(board, passers),
         escort(us, them, passers),
         pawn_play(us, them, passers),
-        material(us, them),
+        material(board, us),
         burdens(us, them),
-    ] {
-        note(rows, after(first, each.values), us.color, each);
+    ];
+    let (mut by_side, mut first) = ([[0; KINDS]; 2], 0);
+    for (kind, each) in traits.iter().enumerate() {
+        let pair = (Levels::both(first) + each.value) * Levels::both(2) + Levels::new([0, 1]);
+        (by_side[0][kind], by_side[1][kind]) = (pair.of(Color::White), pair.of(Color::Black));
         first += each.values;
     }
     debug_assert_eq!(first, END);
+    rows.try_extend_from_slice(by_side.as_flattened()).ok();
 }
 
 /// Our men that could be taken at a profit, and those that shield our king.
 #[inline(always)]
-fn dangers(us: &Army, them: &Army) -> Trait {
+fn dangers(board: &Board, us: &Armies, them: &Armies) -> TraitPair {
     let outnumbered = them.once & !us.once | them.twice & !us.twice & !us.reach[Pawn];
-    let (for_minors, for_rooks) = (outnumbered | them.harries[Knight], outnumbered | them.harries[Rook]);
-    let (diagonal, orthogonal) = (them.men[Bishop] | them.men[Queen], them.men[Rook] | them.men[Queen]);
-    let (_, shields) = attacks::checkers_and_shields(us.king, diagonal, orthogonal, us.all | them.all);
+    let for_minors = outnumbered | them.reach[Pawn];
+    let for_rooks = for_minors | them.reach[Knight] | them.reach[Bishop];
+    let shields = Sets::new(for_each_side!(|color| {
+        let (king, men) = (board.armies[color].king, &board.armies[!color].men);
+        attacks::checkers_and_shields(king, men[Bishop] | men[Queen], men[Rook] | men[Queen], board.occupied).1
+    }));
     let pinned = shields & us.non_pawn_pieces();
-    Trait::BLANK
-        .any(us.men[Queen] & (outnumbered | them.harries[Queen]))
+    TraitPair::blank()
+        .any(us.men[Queen] & (for_rooks | them.reach[Rook]))
         .count(us.men[Rook] & for_rooks, 2)
-        .count(us.minors() & for_minors, 2)
+        .count((us.men[Knight] | us.men[Bishop]) & for_minors, 2)
         .count(us.men[Pawn] & outnumbered, 2)
-        .level(usize::from((shields & us.all).any()) + usize::from(pinned.any()) + (pinned & for_rooks).count(), 3)
+        .level((shields & us.all).any() + pinned.any() + (pinned & for_rooks).count(), 3)
         .any(shields & them.non_pawn_pieces())
 }
 
 /// The safe checks that they have, and our king's ways out.
 #[inline(always)]
-fn checks(us: &Army, them: &Army) -> Trait {
+fn checks(us: &Armies, them: &Armies) -> TraitPair {
     let safe = !them.all & (!us.once | them.twice & !us.twice & (us.reach[King] | us.reach[Queen]));
     let by_queen = (us.king_diagonals | us.king_orthogonals) & them.reach[Queen] & safe;
-    let queen_menace = usize::from(them.men[Queen].any()) + by_queen.count().min(2);
-    Trait::BLANK
-        .any(attacks::knight(us.king) & them.reach[Knight] & safe)
+    TraitPair::blank()
+        .any(leaps(us.men[King]) & them.reach[Knight] & safe)
         .any(us.king_diagonals & them.reach[Bishop] & safe)
         .any(us.king_orthogonals & them.reach[Rook] & safe)
-        .level(queen_menace, 3)
+        .level(them.men[Queen].any() + by_queen.count(), 3)
         .any(by_queen & us.reach[King])
         .count(us.reach[King] & !us.all & !them.once, 3)
 }
 
 /// The attack on the nine squares round our king.
 #[inline(always)]
-fn siege(us: &Army, them: &Army) -> Trait {
-    let centre = Square::at(us.king.file().clamp(1, 6), us.king.rank().clamp(1, 6));
-    let zone = attacks::king(centre) | centre.bit();
-    Trait::BLANK
+fn siege(us: &Armies, them: &Armies) -> TraitPair {
+    static ZONES: [Bitboard; 64] = {
+        let (mut zones, mut king) = ([Bitboard::EMPTY; 64], 0);
+        while king < 64 {
+            const CORNERS: [usize; 8] = [0, 0, 1, 2, 3, 4, 5, 5];
+            zones[king] = Bitboard(0x07_0707 << (8 * CORNERS[king / 8] + CORNERS[king % 8]));
+            king += 1;
+        }
+        zones
+    };
+    let zone = Sets::new(for_each_side!(|color| ZONES[us.king(color)]));
+    TraitPair::blank()
         .any(zone & them.reach[Knight])
         .any(zone & them.reach[Bishop])
         .any(zone & them.reach[Rook])
-        .level(usize::from(them.men[Queen].any()) + usize::from((zone & them.reach[Queen]).any()), 2)
+        .level(them.men[Queen].any() + (zone & them.reach[Queen]).any(), 2)
         .count(zone & them.once & !us.twice, 4)
         .count(zone & them.twice, 2)
 }
 
 /// The threats that we could make with one safe move.
 #[inline(always)]
-fn prospects(us: &Army, them: &Army) -> Trait {
-    let (occupied, forward, safe) = (us.all | them.all, us.color.forward(), !us.all & us.holds(them));
-    let steps = us.men[Pawn].shifted(forward) & !occupied;
-    let pushes = (steps | (steps & Bitboard::rank(us.color, 2)).shifted(forward) & !occupied) & !Bitboard::END_RANKS;
+fn prospects(board: &Board, us: &Armies, them: &Armies) -> TraitPair {
+    let (empty, safe) = (!(us.all | them.all), us.safe_targets(them));
+    let (steps, third_rank) = (us.men[Pawn].advanced() & empty, for_each_side!(|color| Bitboard::rank(color, 2)));
+    let pushes = (steps | (steps & Sets::new(third_rank)).advanced() & empty) & !Sets::both(Bitboard::END_RANKS);
     let safe_pushes = pushes & !them.reach[Pawn] & (us.once | !them.once);
 
     let loose = them.non_pawn_pieces() & !them.once;
-    let leaps = us.reach[Knight] & safe;
-    let (at_king, at_queen) = (leaps & attacks::knight(them.king), leaps & attacks::knights(them.men[Queen]));
-    let at_others = leaps & attacks::knights((them.men[Rook] | loose) & !them.men[Queen]);
+    let safe_leaps = us.reach[Knight] & safe;
+    let (at_king, at_queen) = (safe_leaps & leaps(them.men[King]), safe_leaps & leaps(them.men[Queen]));
+    let at_others = safe_leaps & leaps((them.men[Rook] | loose) & !them.men[Queen]);
 
-    let mut forked = Bitboard::EMPTY;
-    for check in us.reach[Queen] & (them.king_diagonals | them.king_orthogonals) & safe {
-        forked |= attacks::of(Queen, us.color, check, occupied);
-    }
-    Trait::BLANK
-        .count(attacks::pawns(us.color, safe_pushes) & (them.all ^ them.men[Pawn]), 2)
+    let queen_checks = us.reach[Queen] & (them.king_diagonals | them.king_orthogonals) & safe;
+    let forked = Sets::new(for_each_side!(|color| {
+        let mut forked = Bitboard::EMPTY;
+        for check in queen_checks.of(color) {
+            forked |= attacks::of(Queen, color, check, board.occupied);
+        }
+        forked
+    }));
+    TraitPair::blank()
+        .count(safe_pushes.advanced().beside(1) & (them.all ^ them.men[Pawn]), 2)
         .any(at_queen)
         .any(at_others)
         .any(at_king & (at_queen | at_others) | at_queen & at_others)
@@ -111,78 +176,93 @@ fn prospects(us: &Army, them: &Army) -> Trait {
         .any(forked & them.men[Pawn] & !them.once)
 }
 
+/// Where knights on these squares could go.
 #[inline(always)]
-fn minor_freedom(us: &Army, them: &Army) -> Trait {
-    let open = !us.all & us.holds(them);
-    let freedom = |role: Role| (us.reach[role] & open).count().div_ceil(2);
-    Trait::BLANK.count(us.men[Knight], 2).level(freedom(Knight), 4).count(us.men[Bishop], 2).level(freedom(Bishop), 6)
+fn leaps(squares: Sets) -> Sets {
+    squares.beside(1).above_and_below(2) | squares.beside(2).above_and_below(1)
 }
 
 #[inline(always)]
-fn major_freedom(us: &Army, them: &Army) -> Trait {
-    let open = !us.all & us.holds(them) & !them.reach[Knight] & !them.reach[Bishop];
-    let queen_freedom =
-        usize::from(us.men[Queen].any()) + (us.reach[Queen] & open & !them.reach[Rook]).count().div_ceil(2);
-    Trait::BLANK.count(us.men[Rook], 2).level((us.reach[Rook] & open).count().div_ceil(2), 8).level(queen_freedom, 8)
+fn minor_freedom(us: &Armies, them: &Armies) -> TraitPair {
+    let open = us.safe_targets(them);
+    TraitPair::blank()
+        .count(us.men[Knight], 2)
+        .level((us.reach[Knight] & open).count().halved(), 4)
+        .count(us.men[Bishop], 2)
+        .level((us.reach[Bishop] & open).count().halved(), 6)
+}
+
+#[inline(always)]
+fn major_freedom(us: &Armies, them: &Armies) -> TraitPair {
+    let open = us.safe_targets(them) & !them.reach[Knight] & !them.reach[Bishop];
+    TraitPair::blank()
+        .count(us.men[Rook], 2)
+        .level((us.reach[Rook] & open).count().halved(), 8)
+        .level(us.men[Queen].any() + (us.reach[Queen] & open & !them.reach[Rook]).count().halved(), 8)
 }
 
 /// The square in front of our foremost passed pawn, and how far that has come.
 #[inline(always)]
-fn next_stop(us: &Army, passers: Bitboard) -> (Square, Trait) {
-    let seen = passers.seen_by(us.color).last();
-    (seen.offset(8).seen_by(us.color), Trait::BLANK.level(usize::from(seen.rank().wrapping_sub(1)), 5))
+fn next_stop(passers: Sets) -> ([Square; 2], TraitPair) {
+    let seen = for_each_side!(|color| passers.of(color).seen_by(color).last());
+    let progress = Levels::new(for_each_side!(|color| seen[color].rank().wrapping_sub(1).into()));
+    (for_each_side!(|color| seen[color].offset(8).seen_by(color)), TraitPair::blank().level(progress, 5))
 }
 
 /// How near the kings are to our foremost passed pawn.
 #[inline(always)]
-fn race(us: &Army, them: &Army, passers: Bitboard) -> Trait {
-    let (stop, progress) = next_stop(us, passers);
-    progress.level(us.king.distance(stop).into(), 4).level(them.king.distance(stop).into(), 6).of(passers)
+fn race(board: &Board, passers: Sets) -> TraitPair {
+    let (stops, progress) = next_stop(passers);
+    let ours = Levels::new(for_each_side!(|color| board.armies[color].king.distance(stops[color]).into()));
+    let theirs = Levels::new(for_each_side!(|color| board.armies[!color].king.distance(stops[color]).into()));
+    progress.level(ours, 4).level(theirs, 6).of(passers)
 }
 
 /// Who controls the path of that pawn.
 #[inline(always)]
-fn escort(us: &Army, them: &Army, passers: Bitboard) -> Trait {
-    let (stop, progress) = next_stop(us, passers);
-    let (stop, path) = (stop.bit(), stop.bit() | stop.bit().ahead(us.color));
+fn escort(us: &Armies, them: &Armies, passers: Sets) -> TraitPair {
+    let (stops, progress) = next_stop(passers);
+    let stop = Sets::new(for_each_side!(|color| stops[color].bit()));
+    let path = stop | Sets::new(for_each_side!(|color| stops[color].bit().ahead(color)));
     progress
-        .level((stop & (us.all | them.all)).count() + (stop & them.all).count(), 2)
+        .level((stop & (us.all | them.all)).any() + (stop & them.all).any(), 2)
         .any(stop & us.once)
-        .level((stop & them.once).count() + usize::from((path & (them.once | them.all)).any()), 2)
-        .any(stop.shifted(-us.color.forward()) & (us.reach[Pawn] | us.men[Pawn].beside()))
+        .level((stop & them.once).any() + (path & (them.once | them.all)).any(), 2)
+        .any(stop & (us.reach[Pawn] | us.men[Pawn].beside(1)).advanced())
         .of(passers)
 }
 
 /// What decides endings: our king's way to their weak pawns, and what our own pawns can still do.
 #[inline(always)]
-fn pawn_play(us: &Army, them: &Army, passers: Bitboard) -> Trait {
-    let (prey, mut within_reach, mut steps) = (them.men[Pawn] & !them.reach[Pawn], us.reach[King], 0);
+fn pawn_play(us: &Armies, them: &Armies, passers: Sets) -> TraitPair {
+    let (prey, mut within_reach, mut steps) = (them.men[Pawn] & !them.reach[Pawn], us.reach[King], Levels::both(0));
     for _ in 0..4 {
-        steps += usize::from((within_reach & prey).is_empty());
-        within_reach = within_reach.grown();
+        steps = steps + (within_reach & prey).any().negated();
+        let row = within_reach | within_reach.beside(1);
+        within_reach = row | row.above_and_below(1);
     }
-    let pushes = us.men[Pawn].shifted(us.color.forward()) & !(us.all | them.all) & (!them.once | us.reach[Pawn]);
-    Trait::BLANK.level(steps, 4).count(pushes, 4).count(them.non_pawn_pieces(), 3).count(passers, 2)
+    let pushes = us.men[Pawn].advanced() & !(us.all | them.all) & (!them.once | us.reach[Pawn]);
+    TraitPair::blank().level(steps, 4).count(pushes, 4).count(them.non_pawn_pieces(), 3).count(passers, 2)
 }
 
 #[inline(always)]
-fn material(us: &Army, them: &Army) -> Trait {
-    let bishops = us.men[Bishop] | them.men[Bishop];
+fn material(board: &Board, us: &Armies) -> TraitPair {
+    let (bishops, [white, black]) = (board.roles[Bishop], &board.armies);
     let has_both_colours = (bishops & Bitboard::DARK).any() & (bishops & !Bitboard::DARK).any();
-    let are_opposite = has_both_colours & (us.men[Bishop].count() == 1) & (them.men[Bishop].count() == 1);
-    Trait::BLANK
+    let are_opposite = has_both_colours & (white.men[Bishop].count() == 1) & (black.men[Bishop].count() == 1);
+    TraitPair::blank()
         .any(us.men[Queen])
         .count(us.men[Rook], 2)
-        .level(if are_opposite { 3 } else { us.men[Bishop].count().min(2) }, 3)
+        .level(us.men[Bishop].count().capped(2) + Levels::both(2 * usize::from(are_opposite)), 3)
         .count(us.men[Knight], 2)
         .count(us.men[Pawn], 6)
 }
 
 /// Our men that are unguarded, or that depend on a single guard.
 #[inline(always)]
-fn burdens(us: &Army, them: &Army) -> Trait {
+fn burdens(us: &Armies, them: &Armies) -> TraitPair {
     let dependent = (us.all ^ us.men[King]) & them.once & !us.twice;
-    Trait::BLANK
+    TraitPair::blank()
         .count(us.non_pawn_pieces() & !us.once, 2)
         .count(dependent & us.reach[Queen], 2)
         .any(dependent & us.reach[King])

@@ -2,6 +2,7 @@
 //! errors of the evaluation.
 
 use crate::chess::{Bitboard, Color, Move, Piece, Position, Role, Square};
+use crate::cpu::prefetch;
 use crate::runtime::score::Score;
 use crate::search::tunables;
 use bytemuck::Zeroable;
@@ -160,6 +161,13 @@ impl Histories {
     pub(crate) fn correction(&self, position: &Position, prior: PriorMoves) -> Score {
         let errors = self.corrections.iter().zip(correction_keys(position, prior));
         errors.map(|(table, (slot, weight))| table[slot][position.side()].get() * weight).sum::<Score>() / LIMIT
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch_correction(&self, position: &Position, prior: PriorMoves) {
+        for (table, (slot, _)) in self.corrections.iter().zip(correction_keys(position, prior)) {
+            prefetch(&table[slot]);
+        }
     }
 
     #[inline(always)]

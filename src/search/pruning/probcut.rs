@@ -28,7 +28,9 @@ impl<C: Cpu> Searcher<'_, C> {
                 if !position.see_at_least(mv, (target - node.eval) / 2) {
                     continue;
                 }
-                let child = self.make_move(position, mv, ply);
+                self.prefetch_child(position, mv);
+                let mut child = position.clone();
+                self.make_move(position, mv, ply, &mut child);
                 let mut score = -self.quiescence::<NonPvNode>(&child, -target, 1 - target, ply + 1)?;
                 if score >= target {
                     let request = Request::zero_window(1 - target, depth, ply + 1, !node.is_cut_node);

@@ -3,8 +3,14 @@
 //! Hot code is generic over [`Cpu`] and compiled once for each. Processor features reach only code that is inlined
 //! into [`Cpu::within`], so hot functions are either `#[inline(always)]` or re-enter through [`featured!`].
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+
 use bytemuck::{Pod, Zeroable};
 use once_cell::sync::Lazy;
+use wide::i16x8;
 
 /// How many neurons the kernels handle at a time.
 pub(crate) const LANES: usize = 64;
@@ -32,6 +38,11 @@ impl Block {
     }
 }
 
+/// Half as many words as a [`Block`] has.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct HalfBlock(pub(crate) [i16; LANES / 2]);
+
 /// The value at which a neuron saturates.
 pub(crate) const ACTIVATION_CEILING: i16 = 255;
 
@@ -42,6 +53,18 @@ pub(crate) trait Cpu: Copy + Send + Sync {
 
     /// The sum of `clamp(value)² × weight`. Weights must lie within ±127, so that `value × weight` fits 16 bits.
     fn weighted_squares(self, values: &[Block], weights: &[Block]) -> i32;
+
+    /// Adds `words` to the first half of `sums`, and their high bytes to the second. The compiler does not reliably find
+    /// wide vectors for this.
+    #[inline(always)]
+    fn add_words_and_high_bytes(self, sums: Block, words: &HalfBlock) -> Block {
+        let [mut wholes, mut highs]: [[i16x8; LANES / 16]; 2] = bytemuck::cast(sums);
+        let words: &[i16x8; LANES / 16] = bytemuck::cast_ref(words);
+        for ((whole, high), &word) in wholes.iter_mut().zip(&mut highs).zip(words) {
+            (*whole, *high) = (*whole + word, *high + (word >> 8));
+        }
+        bytemuck::cast([wholes, highs])
+    }
 }
 
 /// Evaluates `$body` in a function of its own that has the features of `$cpu`.
@@ -68,7 +91,16 @@ macro_rules! with_best_cpu {
 #[cfg(not(debug_assertions))]
 macro_rules! with_best_cpu {
     (|$cpu:ident| $body:expr) => {
-        match $crate::cpu::Best::detect() {
+        $crate::cpu::with_cpu!($crate::cpu::Best::detect(), |$cpu| $body)
+    };
+}
+
+/// Evaluates `$body` with `$cpu` bound to the [`Cpu`] inside a [`Best`].
+macro_rules! with_cpu {
+    ($best:expr, |$cpu:ident| $body:expr) => {
+        match $best {
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::Best::Avx512($cpu) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::cpu::Best::Avx2($cpu) => $body,
             $crate::cpu::Best::Portable($cpu) => $body,
@@ -76,33 +108,44 @@ macro_rules! with_best_cpu {
     };
 }
 
-pub(crate) use {featured, with_best_cpu};
+pub(crate) use {featured, with_best_cpu, with_cpu};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Best {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
     Portable(Portable),
 }
 
 impl Best {
-    /// `SCACCHIA_CPU=portable` in the environment overrides detection, to compare the paths.
+    /// `SCACCHIA_CPU` in the environment can name a lesser path, to compare them.
     pub(crate) fn detect() -> Self {
         static BEST: Lazy<Best> = Lazy::new(|| {
-            if std::env::var("SCACCHIA_CPU").is_ok_and(|name| name.eq_ignore_ascii_case("portable")) {
-                return Best::Portable(Portable);
-            }
-            #[cfg(target_arch = "x86_64")]
-            if let Some(cpu) = avx2::Avx2::detect() {
-                return Best::Avx2(cpu);
-            }
-            Best::Portable(Portable)
+            let wanted = std::env::var("SCACCHIA_CPU").unwrap_or_default();
+            let named = Best::available().find(|path| path.name().eq_ignore_ascii_case(&wanted));
+            named.or(Best::available().next()).unwrap_or(Best::Portable(Portable))
         });
         *BEST
     }
 
+    /// The paths that this processor can run, the fastest first.
+    pub(crate) fn available() -> impl Iterator<Item = Self> {
+        let paths = [
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(Self::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(Self::Avx2),
+            Some(Self::Portable(Portable)),
+        ];
+        paths.into_iter().flatten()
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "avx2",
             Self::Portable(_) => "portable",
@@ -118,11 +161,11 @@ impl Cpu for Best {
     }
 
     fn weighted_squares(self, values: &[Block], weights: &[Block]) -> i32 {
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(cpu) => cpu.weighted_squares(values, weights),
-            Self::Portable(cpu) => cpu.weighted_squares(values, weights),
-        }
+        with_cpu!(self, |cpu| cpu.weighted_squares(values, weights))
+    }
+
+    fn add_words_and_high_bytes(self, sums: Block, words: &HalfBlock) -> Block {
+        with_cpu!(self, |cpu| cpu.add_words_and_high_bytes(sums, words))
     }
 }
 
@@ -146,62 +189,6 @@ impl Cpu for Portable {
             }
         }
         sum
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
-mod avx2 {
-    use super::{ACTIVATION_CEILING, Block, Cpu, LANES};
-    use std::arch::x86_64::*;
-
-    /// AVX2 and the bit instructions of the same era. Only `detect` makes one.
-    #[derive(Clone, Copy)]
-    pub(crate) struct Avx2(());
-
-    impl Avx2 {
-        pub(super) fn detect() -> Option<Self> {
-            let present = is_x86_feature_detected!("avx2")
-                && is_x86_feature_detected!("bmi1")
-                && is_x86_feature_detected!("bmi2")
-                && is_x86_feature_detected!("lzcnt")
-                && is_x86_feature_detected!("popcnt");
-            present.then_some(Self(()))
-        }
-    }
-
-    impl Cpu for Avx2 {
-        #[inline(always)]
-        fn within<R>(self, body: impl FnOnce() -> R) -> R {
-            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-            #[inline(never)]
-            fn enter<R>(body: impl FnOnce() -> R) -> R {
-                body()
-            }
-            // SAFETY: `self` exists only if `detect` found each of these features.
-            unsafe { enter(body) }
-        }
-
-        #[inline(always)]
-        fn weighted_squares(self, values: &[Block], weights: &[Block]) -> i32 {
-            // SAFETY: `self` exists only if `detect` found AVX2.
-            unsafe { weighted_squares(values, weights) }
-        }
-    }
-
-    #[target_feature(enable = "avx2")]
-    #[inline]
-    fn weighted_squares(values: &[Block], weights: &[Block]) -> i32 {
-        type Vectors = [__m256i; LANES / 16];
-        let (floor, ceiling) = (_mm256_setzero_si256(), _mm256_set1_epi16(ACTIVATION_CEILING));
-        let mut sums = _mm256_setzero_si256();
-        for (values, weights) in values.iter().zip(weights) {
-            let (values, weights): (&Vectors, &Vectors) = (bytemuck::cast_ref(values), bytemuck::cast_ref(weights));
-            for (&value, &weight) in values.iter().zip(weights) {
-                let active = _mm256_min_epi16(_mm256_max_epi16(value, floor), ceiling);
-                sums = _mm256_add_epi32(sums, _mm256_madd_epi16(_mm256_mullo_epi16(active, weight), active));
-            }
-        }
-        bytemuck::cast::<_, [i32; 8]>(sums).into_iter().fold(0, i32::wrapping_add)
     }
 }
 
@@ -232,8 +219,9 @@ mod tests {
             let (values, weights) = (blocks(400.0), blocks(128.0).map(|block| Block(block.0.map(|w| w.max(-127)))));
             let pairs = values.iter().flat_map(|block| block.0).zip(weights.iter().flat_map(|block| block.0));
             let expected: i32 = pairs.map(|(v, w)| i32::from(v.clamp(0, 255)).pow(2) * i32::from(w)).sum();
-            assert_eq!(Portable.weighted_squares(&values, &weights), expected);
-            assert_eq!(with_best_cpu!(|cpu| cpu.weighted_squares(&values, &weights)), expected);
+            for path in Best::available() {
+                assert_eq!(path.weighted_squares(&values, &weights), expected, "{}", path.name());
+            }
         }
     }
 }

@@ -1,0 +1,66 @@
+//! The path for x86-64 processors since about 2013.
+
+use super::{ACTIVATION_CEILING, Block, Cpu, HalfBlock, LANES};
+use std::arch::x86_64::*;
+
+/// AVX2 and the bit instructions of the same era. Only `detect` makes one.
+#[derive(Clone, Copy)]
+pub(crate) struct Avx2(());
+
+impl Avx2 {
+    pub(super) fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt");
+        present.then_some(Self(()))
+    }
+}
+
+impl Cpu for Avx2 {
+    #[inline(always)]
+    fn within<R>(self, body: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        #[inline(never)]
+        fn enter<R>(body: impl FnOnce() -> R) -> R {
+            body()
+        }
+        // SAFETY: `self` exists only if `detect` found each of these features.
+        unsafe { enter(body) }
+    }
+
+    #[inline(always)]
+    fn weighted_squares(self, values: &[Block], weights: &[Block]) -> i32 {
+        // SAFETY: `self` exists only if `detect` found AVX2.
+        unsafe { weighted_squares(values, weights) }
+    }
+
+    #[inline(always)]
+    fn add_words_and_high_bytes(self, sums: Block, words: &HalfBlock) -> Block {
+        let [mut wholes, mut highs]: [[__m256i; 2]; 2] = bytemuck::cast(sums);
+        let words: &[__m256i; 2] = bytemuck::cast_ref(words);
+        for ((whole, high), &word) in wholes.iter_mut().zip(&mut highs).zip(words) {
+            // SAFETY: `self` exists only if `detect` found AVX2.
+            (*whole, *high) =
+                unsafe { (_mm256_add_epi16(*whole, word), _mm256_add_epi16(*high, _mm256_srai_epi16::<8>(word))) };
+        }
+        bytemuck::cast([wholes, highs])
+    }
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+fn weighted_squares(values: &[Block], weights: &[Block]) -> i32 {
+    type Vectors = [__m256i; LANES / 16];
+    let (floor, ceiling) = (_mm256_setzero_si256(), _mm256_set1_epi16(ACTIVATION_CEILING));
+    let mut sums = _mm256_setzero_si256();
+    for (values, weights) in values.iter().zip(weights) {
+        let (values, weights): (&Vectors, &Vectors) = (bytemuck::cast_ref(values), bytemuck::cast_ref(weights));
+        for (&value, &weight) in values.iter().zip(weights) {
+            let active = _mm256_min_epi16(_mm256_max_epi16(value, floor), ceiling);
+            sums = _mm256_add_epi32(sums, _mm256_madd_epi16(_mm256_mullo_epi16(active, weight), active));
+        }
+    }
+    bytemuck::cast::<_, [i32; 8]>(sums).into_iter().fold(0, i32::wrapping_add)
+}
