@@ -88,4 +88,18 @@ impl Board {
         self.variant.sources(piece, self.kings[!self.side]).has(mv.to)
             && self.checking_cells(piece, self.occupied() ^ Cells::of(mv.from)).has(mv.to)
     }
+
+    /// Whether a move gives check in any way: also by leaving a line, or by becoming a cannon's screen. It takes the
+    /// position's [`Self::snipers`].
+    #[inline(always)]
+    pub(crate) fn gives_check(&self, mv: Move, snipers: Cells) -> bool {
+        let (king, occupied) = (self.kings[!self.side], self.occupied() ^ Cells::of(mv.from) | Cells::of(mv.to));
+        self.checks_directly(mv) || (snipers & occupied).any(|from| self.hits(from, king, occupied))
+    }
+
+    /// The mover's men that are aligned with the enemy king.
+    #[inline(always)]
+    pub(crate) fn snipers(&self) -> Cells {
+        self.aligned(self.kings[!self.side], self.side)
+    }
 }

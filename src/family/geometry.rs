@@ -4,7 +4,7 @@ use super::catalogue::GAMES;
 use super::cells::Cells;
 use super::piece::{Cell, KINDS, KING, PAWN, Piece};
 use super::reach::{Ray, Reach};
-use super::rules::{Gait, Layout, Mode, Rules, Step};
+use super::rules::{Gait, Layout, Mode, Rules, Step, Zone};
 use crate::chess::Color;
 use once_cell::sync::OnceCell;
 
@@ -41,6 +41,7 @@ pub(crate) struct Variant {
     pub(crate) full_force: i32,
     pub(crate) men_at_start: usize,
     pub(super) kings_glare: bool,
+    pub(crate) confines_kings: bool,
 }
 
 impl Variant {
@@ -69,6 +70,7 @@ impl Variant {
             full_force: 0,
             men_at_start: 0,
             kings_glare: rules.men[usize::from(KING)].gaits.iter().any(|gait| gait.mode == Mode::Glare),
+            confines_kings: rules.men[usize::from(KING)].gaits.iter().any(|gait| matches!(gait.to, Zone::Palace)),
         };
         variant.promotions =
             rules.promotions.chars().filter_map(|letter| variant.piece(letter)).map(Piece::kind).collect();

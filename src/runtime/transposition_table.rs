@@ -33,18 +33,8 @@ pub(crate) trait Extra: Copy {
     fn unpack(bits: u8) -> Self;
 }
 
-impl Extra for () {
-    const NONE: Self = ();
-
-    fn pack(self) -> u8 {
-        0
-    }
-
-    fn unpack(_: u8) -> Self {}
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Entry<M, X = ()> {
+pub(crate) struct Entry<M, X> {
     pub(crate) mv: Option<M>,
     pub(crate) score: Score,
     /// The evaluation before any correction.

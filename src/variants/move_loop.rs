@@ -1,5 +1,6 @@
 //! Searching the moves of a node: principal variation search, with singular extensions.
 
+use super::move_picker::Quiets;
 use super::searcher::{FORFEIT, Node, Searcher, score_without_moves, tempered};
 use crate::family::{Board, Move};
 use crate::runtime::Stopped;
@@ -33,10 +34,14 @@ impl Searcher<'_> {
         let is_exhaustive = ply == 0 || board.forces[board.side] == 0;
         let mut standing = Standing { alpha: node.alpha, score: -INFINITY, best_move: None };
         let (mut number, lmp_limit, mut failures) = (0, lmp_limit(node), ArrayVec::<Move, 32>::new());
+        // A king in a palace is so easily mated that no check on him is pruned, even one that seems to lose its man.
+        let spared = if board.variant.confines_kings { Quiets::Checks } else { Quiets::None };
         self.pickers[ply].begin(board, node.tt.mv, true);
         loop {
             let (may_prune, picker) = (!is_exhaustive && standing.score > -FORFEIT, &mut self.pickers[ply]);
-            picker.wants_quiets &= !may_prune || number < lmp_limit;
+            if may_prune && number >= lmp_limit {
+                picker.skip_quiets(board, spared);
+            }
             let Some(mv) = picker.next(board, self.history, node.prior) else { break };
             if Some(mv) == node.excluded || (ply == 0 && !self.thread.root.allows(mv)) {
                 continue;
@@ -44,8 +49,10 @@ impl Searcher<'_> {
             let history = self.history.of(board, node.prior, mv);
             let candidate = Candidate { mv, number: number + 1, history, stage: picker.stage };
             let verdict = if may_prune { move_pruning(node, &candidate) } else { Pruning::Search };
-            if verdict != Pruning::Search {
-                picker.wants_quiets &= verdict == Pruning::Skip;
+            if verdict == Pruning::SkipQuiets {
+                picker.skip_quiets(board, spared);
+            }
+            if verdict != Pruning::Search && !(spared == Quiets::Checks && board.gives_check(mv, board.snipers())) {
                 // In check, it is most likely illegal.
                 number += i32::from(!node.is_check);
                 continue;

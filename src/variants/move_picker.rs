@@ -32,11 +32,20 @@ impl Packable for TtMove {
     }
 }
 
+/// Which quiet moves are still wanted.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Quiets {
+    #[default]
+    None,
+    Checks,
+    All,
+}
+
 /// It is kept from node to node for its memory.
 #[derive(Clone, Default)]
 pub(super) struct MovePicker {
     pub(super) stage: Stage,
-    pub(super) wants_quiets: bool,
+    quiets: Quiets,
     /// Whether noisy moves that lose material wait until after the quiet ones.
     defers_losses: bool,
     tt_move: Option<Move>,
@@ -51,9 +60,29 @@ const INDICES: i32 = 1 << 12;
 
 impl MovePicker {
     pub(super) fn begin(&mut self, board: &Board, tt_move: Option<Move>, wants_quiets: bool) {
-        (self.stage, self.wants_quiets, self.defers_losses) = (Stage::TtMove, wants_quiets, wants_quiets);
+        (self.stage, self.defers_losses) = (Stage::TtMove, wants_quiets);
+        self.quiets = if wants_quiets { Quiets::All } else { Quiets::None };
         self.tt_move = tt_move.filter(|&mv| wants_quiets || !board.is_quiet(mv));
         self.deferred.clear();
+    }
+
+    /// Gives up the quiet moves that are still to come, except for the `kept` ones.
+    pub(super) fn skip_quiets(&mut self, board: &Board, kept: Quiets) {
+        if (self.stage, self.quiets, kept) == (Stage::Quiet, Quiets::All, Quiets::Checks) {
+            self.keep_only_checks(board);
+        }
+        self.quiets = self.quiets.min(kept);
+    }
+
+    fn keep_only_checks(&mut self, board: &Board) {
+        with_best_cpu!(|cpu| featured!(cpu, {
+            let snipers = board.snipers();
+            for (rank, &mv) in self.ranks.iter_mut().zip(&self.listed) {
+                if !board.gives_check(mv, snipers) {
+                    *rank = i32::MIN;
+                }
+            }
+        }));
     }
 
     pub(super) fn next(&mut self, board: &Board, history: &History, prior: [PieceTo; 2]) -> Option<Move> {
@@ -77,11 +106,14 @@ impl MovePicker {
             }
             self.stage = Stage::Quiet;
             self.deferred.reverse();
-            if self.wants_quiets {
+            if self.quiets != Quiets::None {
                 self.list_quiets(board, history, prior);
             }
+            if self.quiets == Quiets::Checks {
+                self.keep_only_checks(board);
+            }
         }
-        if self.wants_quiets
+        if self.quiets != Quiets::None
             && let Some((mv, _)) = self.take_best()
         {
             return Some(mv);

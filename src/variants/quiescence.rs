@@ -1,6 +1,6 @@
 //! Quiescence search, for any game.
 
-use super::move_picker::TtMove;
+use super::move_picker::{Quiets, TtMove};
 use super::searcher::{FORFEIT, Searcher, TtEntry, score_without_moves, tempered};
 use crate::family::{Board, Move};
 use crate::runtime::Stopped;
@@ -72,7 +72,9 @@ impl Searcher<'_> {
                     return Ok((tempered(score, beta, tunables::quiescence_trust()), best_move));
                 }
             }
-            self.pickers[ply].wants_quiets &= best <= -FORFEIT;
+            if best > -FORFEIT {
+                self.pickers[ply].skip_quiets(board, Quiets::None);
+            }
         }
         Ok((best, best_move))
     }
