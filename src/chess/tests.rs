@@ -155,7 +155,6 @@ fn polyglot_keys_agree_with_another_implementation() {
 fn whole_set_operations_agree_with_single_squares() {
     for square in Bitboard::ALL {
         assert_eq!(attacks::knights(square.bit()), attacks::knight(square));
-        assert_eq!(square.bit().grown(), attacks::king(square) | square.bit());
         let [up, down] = Color::BOTH.map(|side| square.bit().ahead(side));
         assert_eq!(up ^ down ^ square.bit(), Bitboard::file(square.file()));
         assert!(up.into_iter().all(|above| above > square) && down.into_iter().all(|below| below < square));

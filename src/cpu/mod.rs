@@ -108,7 +108,9 @@ macro_rules! with_cpu {
     };
 }
 
-pub(crate) use {featured, with_best_cpu, with_cpu};
+#[cfg(not(debug_assertions))]
+pub(crate) use with_cpu;
+pub(crate) use {featured, with_best_cpu};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Best {

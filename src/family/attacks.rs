@@ -30,7 +30,7 @@ impl Board {
 
     /// A ray of the man on `from` that leads to a cell.
     pub(crate) fn ray_to(&self, from: Cell, cell: Cell) -> Option<&'static Ray> {
-        self.variant.rays(self.at(from)?, from).iter().find(|ray| ray.cells.iter().any(|&each| each == cell))
+        self.variant.rays(self.at(from)?, from).iter().find(|ray| ray.cells.contains(&cell))
     }
 
     /// The men that stand in a ray's way to a cell, from its start.

@@ -78,6 +78,7 @@ impl Kind {
     }
 }
 
+#[allow(clippy::large_enum_variant, reason = "games are never kept in numbers")]
 pub(crate) enum AnyGame {
     Chess(chess::Game),
     Variant(Game),

@@ -20,6 +20,21 @@ fn after(name: &str, fen: &str, moves: &str) -> Game {
     game
 }
 
+/// The positions of a few random games, whatever the order in which moves are generated.
+fn random_boards(name: &str) -> Vec<Board> {
+    let (mut boards, mut random) = (Vec::new(), crate::random::Random::new(1));
+    for _ in 0..4 {
+        let mut game = game(name, Variant::named(name).unwrap().rules.start);
+        while game.ending().is_none() && game.turns.len() < 150 {
+            let mut moves = game.legal_moves();
+            moves.sort_by_cached_key(|&mv| game.coordinates(mv, 1));
+            game.push(random.pick(&moves).unwrap());
+            boards.push(game.board.clone());
+        }
+    }
+    boards
+}
+
 fn best(game: &Game, engine: &mut Engine, nodes: u64) -> Report<Move> {
     game.run(engine, Search::new(Limits::default().nodes(nodes)), crate::runtime::Manner::OBJECTIVE, None)
 }
@@ -136,6 +151,41 @@ fn the_search_plays_by_each_games_rules() {
         let report = best(&game(name, fen), &mut Engine::new(), 20_000);
         assert_eq!(score::moves_to_mate(report.score()), Some(mate), "{name}");
     }
+}
+
+/// The guard seems able to take the chariot, but the cannon pins it.
+#[test]
+fn no_check_on_a_confined_king_is_pruned() {
+    let game = game("xiangqi", "2bak1b2/4a4/4c1c1n/p1p2R2C/2n1C4/6p2/P1r1P3P/2N1B4/4A2rN/R1BA1K3 b");
+    for depth in 4..7 {
+        let search = Search::new(Limits::default().depth(depth)).moves(game.find_move("c6d4", 1));
+        let report = game.run(&mut Engine::new(), search, crate::runtime::Manner::OBJECTIVE, None);
+        assert_eq!(score::moves_to_mate(report.score()), Some(-1));
+    }
+}
+
+#[test]
+fn every_check_of_xiangqi_is_foreseen() {
+    let mut indirect = 0;
+    for board in random_boards("xiangqi") {
+        for mv in board.candidates().into_iter().filter(|&mv| board.after_if_legal(mv).is_some()) {
+            assert_eq!(board.gives_check(mv, board.snipers()), board.after(mv).is_check());
+            indirect += usize::from(board.after(mv).is_check() && !board.checks_directly(mv));
+        }
+    }
+    assert!(indirect > 10);
+}
+
+/// If this changes, every stored network of these games plays wrongly.
+#[test]
+fn the_traits_of_a_position_never_change() {
+    let mut hasher = crc32fast::Hasher::new();
+    for board in GAMES.iter().flat_map(|rules| random_boards(rules.name)) {
+        let mut armies: [Army; 2] = Default::default();
+        Color::BOTH.into_iter().for_each(|side| armies[side].muster(&board, side));
+        crate::nnue::family_traits(&board, &armies).iter().for_each(|row| hasher.update(&row.to_le_bytes()));
+    }
+    assert_eq!(hasher.finalize(), 2_152_976_427);
 }
 
 /// The chariot's attack on the cannon is old. The soldier blocks the leg of the horse that protects it.
