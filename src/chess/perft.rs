@@ -13,7 +13,7 @@ impl Position {
         with_best_cpu!(|cpu| match depth {
             0 => 1,
             1 => self.count_moves() as u64,
-            _ => leaves(cpu, self, depth),
+            _ => leaves(cpu.narrowed(), self, depth),
         })
     }
 

@@ -6,7 +6,7 @@ use std::arch::x86_64::*;
 
 /// AVX-512 as Ice Lake has it, and all of [`Avx2`]. Only `detect` makes one.
 #[derive(Clone, Copy)]
-pub(crate) struct Avx512(());
+pub(crate) struct Avx512(Avx2);
 
 impl Avx512 {
     pub(super) fn detect() -> Option<Self> {
@@ -19,7 +19,7 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512vl")
             && is_x86_feature_detected!("avx512vnni")
             && is_x86_feature_detected!("avx512vpopcntdq");
-        Avx2::detect().filter(|_| present).map(|_| Self(()))
+        Avx2::detect().filter(|_| present).map(Self)
     }
 }
 
@@ -34,6 +34,11 @@ impl Cpu for Avx512 {
         }
         // SAFETY: `self` exists only if `detect` found each of these features.
         unsafe { enter(body) }
+    }
+
+    #[inline(always)]
+    fn narrowed(self) -> impl Cpu {
+        self.0
     }
 
     #[inline(always)]

@@ -51,6 +51,12 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     /// Calls `body` from a function compiled with those features.
     fn within<R>(self, body: impl FnOnce() -> R) -> R;
 
+    /// The same without 512-bit vectors, which slow down code that works on single bitboards.
+    #[inline(always)]
+    fn narrowed(self) -> impl Cpu {
+        self
+    }
+
     /// The sum of `clamp(value)² × weight`. Weights must lie within ±127, so that `value × weight` fits 16 bits.
     fn weighted_squares(self, values: &[Block], weights: &[Block]) -> i32;
 

@@ -19,7 +19,7 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 
     fn search_node<N: NodeKind>(&mut self, position: &Position, request: Request) -> Searched {
-        featured!(self.cpu, {
+        featured!(self.cpu.narrowed(), {
             let mut node = self.open::<N>(position, request)?;
             if !N::IS_ROOT
                 && let Some(score) = self.settle_by_knowledge::<N>(&mut node)

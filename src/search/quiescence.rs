@@ -18,7 +18,7 @@ impl<C: Cpu> Searcher<'_, C> {
         beta: Score,
         ply: usize,
     ) -> Searched {
-        featured!(self.cpu, {
+        featured!(self.cpu.narrowed(), {
             self.thread.check_limits()?;
             if N::IS_PV {
                 self.pv.clear(ply);

@@ -20,7 +20,7 @@ impl<C: Cpu> Searcher<'_, C> {
         if node.depth <= PROBCUT_REDUCTION || is_known_to_fail || score::is_decisive(target) {
             return Ok(None);
         }
-        featured!(self.cpu, {
+        featured!(self.cpu.narrowed(), {
             let Node { position, ply, .. } = *node;
             let depth = node.depth - PROBCUT_REDUCTION;
             let mut picker = MovePicker::forcing(position, node.tt.mv);
