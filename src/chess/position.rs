@@ -48,7 +48,7 @@ impl PartialEq for Crossed {
 }
 
 impl Position {
-    pub(super) const EMPTY: Self = Self {
+    pub(crate) const EMPTY: Self = Self {
         roles: [Bitboard::EMPTY; 6],
         colors: [Bitboard::EMPTY; 2],
         squares: [None; 64],

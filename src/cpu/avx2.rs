@@ -1,6 +1,6 @@
 //! The path for x86-64 processors since about 2013.
 
-use super::{ACTIVATION_CEILING, Block, Cpu, HalfBlock, LANES};
+use super::{ACTIVATION_CEILING, Block, Cpu, HalfBlock, LANES, Octet};
 use std::arch::x86_64::*;
 
 /// AVX2 and the bit instructions of the same era. Only `detect` makes one.
@@ -37,6 +37,12 @@ impl Cpu for Avx2 {
     }
 
     #[inline(always)]
+    fn meetings(self, sets: &Octet, squares: u64) -> u8 {
+        // SAFETY: `self` exists only if `detect` found AVX2.
+        unsafe { meetings(sets, squares) }
+    }
+
+    #[inline(always)]
     fn add_words_and_high_bytes(self, sums: Block, words: &HalfBlock) -> Block {
         let [mut wholes, mut highs]: [[__m256i; 2]; 2] = bytemuck::cast(sums);
         let words: &[__m256i; 2] = bytemuck::cast_ref(words);
@@ -63,4 +69,15 @@ fn weighted_squares(values: &[Block], weights: &[Block]) -> i32 {
         }
     }
     bytemuck::cast::<_, [i32; 8]>(sums).into_iter().fold(0, i32::wrapping_add)
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+fn meetings(sets: &Octet, squares: u64) -> u8 {
+    let ([low, high], squares): (&[__m256i; 2], _) = (bytemuck::cast_ref(sets), _mm256_set1_epi64x(squares as i64));
+    let misses = |sets: &__m256i| {
+        let is_empty = _mm256_cmpeq_epi64(_mm256_and_si256(*sets, squares), _mm256_setzero_si256());
+        _mm256_movemask_pd(_mm256_castsi256_pd(is_empty))
+    };
+    !(misses(low) | misses(high) << 4) as u8
 }

@@ -43,6 +43,11 @@ impl Block {
 #[repr(C, align(64))]
 pub(crate) struct HalfBlock(pub(crate) [i16; LANES / 2]);
 
+/// Eight sets of squares.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Octet(pub(crate) [u64; 8]);
+
 /// The value at which a neuron saturates.
 pub(crate) const ACTIVATION_CEILING: i16 = 255;
 
@@ -59,6 +64,12 @@ pub(crate) trait Cpu: Copy + Send + Sync {
 
     /// The sum of `clamp(value)² × weight`. Weights must lie within ±127, so that `value × weight` fits 16 bits.
     fn weighted_squares(self, values: &[Block], weights: &[Block]) -> i32;
+
+    /// A bit for each of `sets` that has one of `squares`.
+    #[inline(always)]
+    fn meetings(self, sets: &Octet, squares: u64) -> u8 {
+        sets.0.iter().rev().fold(0, |bits, set| 2 * bits + u8::from(set & squares != 0))
+    }
 
     /// Adds `words` to the first half of `sums`, and their high bytes to the second. The compiler does not reliably find
     /// wide vectors for this.
@@ -172,6 +183,10 @@ impl Cpu for Best {
         with_cpu!(self, |cpu| cpu.weighted_squares(values, weights))
     }
 
+    fn meetings(self, sets: &Octet, squares: u64) -> u8 {
+        with_cpu!(self, |cpu| cpu.meetings(sets, squares))
+    }
+
     fn add_words_and_high_bytes(self, sums: Block, words: &HalfBlock) -> Block {
         with_cpu!(self, |cpu| cpu.add_words_and_high_bytes(sums, words))
     }
@@ -227,8 +242,11 @@ mod tests {
             let (values, weights) = (blocks(400.0), blocks(128.0).map(|block| Block(block.0.map(|w| w.max(-127)))));
             let pairs = values.iter().flat_map(|block| block.0).zip(weights.iter().flat_map(|block| block.0));
             let expected: i32 = pairs.map(|(v, w)| i32::from(v.clamp(0, 255)).pow(2) * i32::from(w)).sum();
+            let (sets, squares) = (Octet([(); 8].map(|()| 1 << random.below(64))), random.next());
+            let met: u8 = (0..8).filter(|&set| sets.0[set] & squares != 0).map(|set| 1 << set).sum();
             for path in Best::available() {
                 assert_eq!(path.weighted_squares(&values, &weights), expected, "{}", path.name());
+                assert_eq!(path.meetings(&sets, squares), met, "{}", path.name());
             }
         }
     }

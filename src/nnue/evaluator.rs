@@ -4,6 +4,7 @@ use super::accumulator::AccumulatorStack;
 use super::features::output_bucket;
 use super::head::Head;
 use super::network::Network;
+use super::policy::{Adviser, Policy};
 use super::sharpness::Sharpness;
 use super::traits::{Board, TraitSet, Traits};
 use crate::chess::{Move, Position};
@@ -13,13 +14,17 @@ use std::sync::Arc;
 pub(crate) struct Evaluator {
     network: Arc<Network>,
     accumulators: AccumulatorStack,
+    pub(crate) adviser: Adviser,
 }
 
 impl Evaluator {
     pub(crate) fn new(network: Arc<Network>) -> Self {
         // Packing takes a millisecond, which the first search should not have to spend.
         network.packed_traits();
-        Self { accumulators: AccumulatorStack::new(&network), network }
+        // The search leans on a policy, so a network from before there were any borrows the built-in one.
+        let policy = network.policy.clone().or_else(|| Network::embedded().policy.clone());
+        let adviser = Adviser::new(policy.unwrap_or_else(Policy::blank));
+        Self { accumulators: AccumulatorStack::new(&network), adviser, network }
     }
 
     pub(crate) fn network(&self) -> &Arc<Network> {

@@ -1,6 +1,7 @@
 //! A network's weights, and the file that holds them.
 
 use super::packed::{self, PackedRow};
+use super::policy::{Policy, PolicyWeights};
 use super::{FEATURES, Inputs, KingBuckets, OUTPUT_BUCKETS, SharpnessWeights, TRAIT_ROWS, TraitSet, WdlModel};
 use crate::cpu::{Block, LANES};
 use crate::family::Kind;
@@ -18,9 +19,7 @@ const MAX_WEIGHT: i16 = 127;
 pub(crate) const EVAL_SCALE: i32 = 400;
 pub(crate) const MAX_WIDTH: usize = 2048;
 
-const FORMAT: Format = Format { name: "network", magic: *b"SCACNNUE", version: 5 };
-/// Only the other games need the next version, which names the game.
-const CHESS_FORMAT: Format = FORMAT.as_of(4);
+const FORMAT: Format = Format { name: "network", magic: *b"SCACNNUE", version: 6 };
 /// Nearly all weights fit one byte. This one stands before the two bytes of any other.
 const LONG_WEIGHT: i8 = i8::MIN;
 
@@ -49,6 +48,8 @@ pub(crate) struct Network {
     pub(crate) output_weights: Vec<Block>,
     /// In the unit of the sum that they are added to.
     pub(crate) output_biases: [i32; OUTPUT_BUCKETS],
+    /// Only a network for chess can have one.
+    pub(crate) policy: Option<Policy>,
 }
 
 impl Network {
@@ -72,6 +73,7 @@ impl Network {
             input_biases: vec![Block::zeroed(); blocks],
             output_weights: vec![Block::zeroed(); OUTPUT_BUCKETS * 2 * blocks],
             output_biases: [0; OUTPUT_BUCKETS],
+            policy: None,
         }
     }
 
@@ -128,7 +130,7 @@ impl Network {
             *TraitSet::ALL.get(usize::from(trait_set)).ok_or("the network has traits that need a newer Scacchia")?;
         let experience = u64::from_le_bytes(reader.array()?);
         let game = if version > 4 { Kind::from_tag(reader.array()?)? } else { Kind::Chess };
-        if game != Kind::Chess && (king_buckets != KingBuckets::ONE || trait_set > TraitSet::Sides) {
+        if game != Kind::Chess && (king_buckets != KingBuckets::ONE || trait_set > TraitSet::Sides || version > 5) {
             return Err("the network has a shape that Scacchia cannot use".into());
         }
         let mut network = Self { experience, ..Self::zeroed(game, width / LANES, king_buckets, trait_set) };
@@ -148,6 +150,10 @@ impl Network {
             let rows = if version == 3 { TraitSet::Sides } else { trait_set }.rows();
             read_weights(&mut reader, &mut network.sharpness_weights[..rows])?;
         }
+        if version > 5 {
+            let bytes = reader.bytes(size_of::<PolicyWeights>())?;
+            network.policy = Some(Policy::new(|weights| bytemuck::bytes_of_mut(weights).copy_from_slice(bytes)));
+        }
         reader.finish()?;
         let fits = |weight: &i16| (-MAX_WEIGHT..=MAX_WEIGHT).contains(weight);
         if !cast_slice(&network.output_weights).iter().all(fits) || !network.wdl.is_sane() {
@@ -156,19 +162,26 @@ impl Network {
         Ok(network)
     }
 
+    /// In the earliest version, from the fourth on, that has room for it.
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let version = match (&self.policy, self.game) {
+            (None, Kind::Chess) => 4,
+            (None, _) => 5,
+            (Some(_), _) => 6,
+        };
         let mut body = (self.width() as u16).to_le_bytes().to_vec();
         body.extend(self.king_buckets.0);
         body.push(self.trait_set as u8);
         body.extend(self.experience.to_le_bytes());
-        body.extend((self.game != Kind::Chess).then_some(self.game.tag()).into_iter().flatten());
+        body.extend((version > 4).then_some(self.game.tag()).into_iter().flatten());
         body.extend(self.wdl.pivots.iter().chain(&self.wdl.spreads).flat_map(|value| value.to_le_bytes()));
         body.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
         for blocks in [&self.output_weights, &self.input_biases, &*self.input_weights, &*self.trait_weights] {
             write_weights(&mut body, cast_slice(blocks));
         }
         write_weights(&mut body, &self.sharpness_weights[..self.trait_set.rows()]);
-        if self.game == Kind::Chess { CHESS_FORMAT } else { FORMAT }.seal(&body)
+        body.extend(self.policy.iter().flat_map(|policy| bytemuck::bytes_of(policy.weights())));
+        FORMAT.as_of(version).seal(&body)
     }
 }
 

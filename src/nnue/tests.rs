@@ -84,6 +84,17 @@ fn every_format_is_rewritten_whole_in_the_newest() {
     assert!(*rewritten.trait_weights == *third.trait_weights && rewritten.sharpness_weights == third.sharpness_weights);
 }
 
+/// The ratings change if a trait of moves does, and then every stored policy would advise wrongly.
+#[test]
+fn a_stored_policy_keeps_its_opinions_and_an_older_network_borrows_one() {
+    let position = "r1b2rk1/pp3ppp/2n5/q2p2N1/1b1P4/2NQ4/PP3PPP/R3KB1R b KQ -".parse().unwrap();
+    let ratings = |network| Evaluator::new(network).adviser.ratings(&position);
+    let stored = ratings(fixture("network-v6.nnue").into());
+    assert_eq!(stored[0].0.to_string(), "h7h6");
+    assert_eq!(stored.iter().map(|&(_, rating)| rating.abs()).sum::<i32>(), 2482);
+    assert_eq!(ratings(fixture("network-v4.nnue").into()), ratings(Network::embedded()));
+}
+
 /// The fixtures differ only in the weights of sharpness, which the second format lacks.
 #[test]
 fn stored_networks_keep_their_sharpness() {

@@ -1,6 +1,6 @@
 //! A transposition table in a file. Tables can fill the memory, so they are streamed.
 
-use super::transposition_table::{AGES, CLUSTER_BYTES, TranspositionTable};
+use super::transposition_table::{AGES, CLUSTER_BYTES, Cluster, TranspositionTable};
 use crate::files::{self, FileError, Format, InFile};
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use std::path::Path;
@@ -39,7 +39,8 @@ impl TranspositionTable {
         let write = || {
             file.write_all(&FORMAT.header())?;
             file.write_all([network_checksum, self.age.load(Relaxed).into()].map(u32::to_le_bytes).as_flattened())?;
-            self.words().try_for_each(|word| file.write_all(&word.load(Relaxed).to_le_bytes()))?;
+            let mut words = self.clusters.iter().flat_map(Cluster::words);
+            words.try_for_each(|word| file.write_all(&word.to_le_bytes()))?;
             let Summed(mut draft, sum) = file.into_inner()?;
             draft.write_all(&sum.finalize().to_le_bytes())?;
             draft.commit()
@@ -58,15 +59,15 @@ impl TranspositionTable {
         if network != Ok(network_checksum) {
             return Err(FileError::new(path, "the hash file belongs to another network"));
         }
-        if clusters != self.cluster_count() {
+        if clusters != self.clusters.len() {
             *self = Self::with_clusters(clusters).in_file(path)?;
         }
         self.age.store(age.unwrap_or(0) as u8 % AGES, Relaxed);
         file.seek(io::SeekFrom::Start(PREAMBLE_BYTES as u64)).in_file(path)?;
-        let mut bytes = [0; 8];
-        let mut words = self.words();
-        let filled = words
-            .try_for_each(|word| file.read_exact(&mut bytes).map(|()| word.store(u64::from_le_bytes(bytes), Relaxed)));
+        let mut bytes = [[0; 8]; _];
+        let filled = self.clusters.iter().try_for_each(|cluster| {
+            file.read_exact(bytes.as_flattened_mut()).map(|()| cluster.set_words(bytes.map(u64::from_le_bytes)))
+        });
         filled.inspect_err(|_| self.clear_part(0, 1)).in_file(path)
     }
 }

@@ -7,10 +7,11 @@ use super::score::{self, Bound, Score};
 use crate::cpu::prefetch;
 use crate::memory::{LargeSlice, OutOfMemory};
 use bytemuck::Zeroable;
-use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64, Ordering::Relaxed};
 
 const WAYS: usize = 3;
 const EXTRA_BITS: usize = 5;
+/// In a file, each entry has a tag: its key, and above that its [`Extra`].
 const TAG_BITS: usize = 16 + EXTRA_BITS;
 pub(super) const AGES: u8 = 32;
 pub(super) const CLUSTER_BYTES: usize = size_of::<Cluster>();
@@ -29,7 +30,6 @@ pub(crate) trait Extra: Copy {
     /// For an unknown position.
     const NONE: Self;
     fn pack(self) -> u8;
-    /// The higher bits are junk.
     fn unpack(bits: u8) -> Self;
 }
 
@@ -128,10 +128,12 @@ impl Packed {
 
 #[derive(Zeroable)]
 #[repr(C, align(32))]
-struct Cluster {
+pub(super) struct Cluster {
     entries: [AtomicU64; WAYS],
-    /// For each entry: sixteen bits of its key, and above them its [`Extra`].
-    tags: AtomicU64,
+    /// Each in a word of its own, so that threads that write neighbouring entries cannot undo each other's.
+    keys: [AtomicU16; WAYS],
+    /// The [`Extra`] of each entry. One that is lost to a race only changes a margin.
+    extras: AtomicU16,
 }
 
 impl Cluster {
@@ -141,22 +143,40 @@ impl Cluster {
     }
 
     #[inline(always)]
-    fn find(&self, key: u64) -> Option<(usize, u8)> {
-        let tags = self.tags.load(Relaxed);
-        let way = (0..WAYS).find(|&way| (tags >> (way * TAG_BITS)) as u16 == key as u16)?;
-        Some((way, (tags >> (way * TAG_BITS + 16)) as u8))
+    fn find(&self, key: u64) -> Option<usize> {
+        (0..WAYS).find(|&way| self.keys[way].load(Relaxed) == key as u16)
+    }
+
+    #[inline(always)]
+    fn extra(&self, way: usize) -> u8 {
+        (self.extras.load(Relaxed) >> (way * EXTRA_BITS)) as u8 % (1 << EXTRA_BITS)
     }
 
     #[inline(always)]
     fn tag(&self, way: usize, key: u64, extra: u8) {
-        let (tag, shift) = (key & 0xFFFF | u64::from(extra) << 16, way * TAG_BITS);
-        let others = self.tags.load(Relaxed) & !(((1 << TAG_BITS) - 1) << shift);
-        self.tags.store(others | tag << shift, Relaxed);
+        self.keys[way].store(key as u16, Relaxed);
+        let others = self.extras.load(Relaxed) & !(((1 << EXTRA_BITS) - 1) << (way * EXTRA_BITS));
+        self.extras.store(others | u16::from(extra) << (way * EXTRA_BITS), Relaxed);
+    }
+
+    /// As a file holds it: the entries, and then their tags.
+    pub(super) fn words(&self) -> [u64; WAYS + 1] {
+        let tag = |way: usize| u64::from(self.keys[way].load(Relaxed)) | u64::from(self.extra(way)) << 16;
+        let tags = (0..WAYS).map(|way| tag(way) << (way * TAG_BITS)).sum();
+        [self.entry(0).0, self.entry(1).0, self.entry(2).0, tags]
+    }
+
+    pub(super) fn set_words(&self, words: [u64; WAYS + 1]) {
+        for (way, entry) in self.entries.iter().enumerate() {
+            let tag = words[WAYS] >> (way * TAG_BITS);
+            entry.store(words[way], Relaxed);
+            self.tag(way, tag, (tag >> 16) as u8 % (1 << EXTRA_BITS));
+        }
     }
 }
 
 pub(crate) struct TranspositionTable {
-    clusters: LargeSlice<Cluster>,
+    pub(super) clusters: LargeSlice<Cluster>,
     pub(super) age: AtomicU8,
 }
 
@@ -173,22 +193,13 @@ impl TranspositionTable {
     pub(crate) fn clear_part(&self, part: usize, parts: usize) {
         for cluster in self.clusters.chunks(self.clusters.len().div_ceil(parts)).nth(part).unwrap_or_default() {
             cluster.entries.iter().for_each(|entry| entry.store(0, Relaxed));
-            cluster.tags.store(0, Relaxed);
+            cluster.keys.iter().chain([&cluster.extras]).for_each(|word| word.store(0, Relaxed));
         }
         self.age.store(0, Relaxed);
     }
 
     pub(crate) fn megabytes(&self) -> usize {
         size_of_val(&*self.clusters).div_ceil(1 << 20)
-    }
-
-    /// Every word of the table, in order.
-    pub(super) fn words(&self) -> impl Iterator<Item = &AtomicU64> {
-        self.clusters.iter().flat_map(|cluster| cluster.entries.iter().chain([&cluster.tags]))
-    }
-
-    pub(super) fn cluster_count(&self) -> usize {
-        self.clusters.len()
     }
 
     /// Marks all entries as belonging to earlier searches.
@@ -216,7 +227,7 @@ impl TranspositionTable {
     #[inline(always)]
     pub(crate) fn probe<M: Packable, X: Extra>(&self, key: u64, ply: usize) -> Entry<M, X> {
         let cluster = self.cluster(key);
-        match cluster.find(key).map(|(way, extra)| (cluster.entry(way), extra)) {
+        match cluster.find(key).map(|way| (cluster.entry(way), cluster.extra(way))) {
             Some((packed, extra)) if packed.0 != 0 => packed.unpack(X::unpack(extra), ply),
             _ => Entry::NONE,
         }
@@ -225,7 +236,7 @@ impl TranspositionTable {
     #[inline(always)]
     pub(crate) fn store<M: Packable, X: Extra>(&self, key: u64, ply: usize, mut entry: Entry<M, X>) {
         let (cluster, age) = (self.cluster(key), self.age.load(Relaxed));
-        let way = if let Some((way, _)) = cluster.find(key) {
+        let way = if let Some(way) = cluster.find(key) {
             let old = cluster.entry(way);
             entry.mv = entry.mv.or(old.mv());
             let is_outranked = entry.depth + 4 + 2 * i32::from(entry.was_pv) <= old.depth();
@@ -311,6 +322,18 @@ mod tests {
             table.store(key, 0, Entry { extra: bits, ..ENTRY });
         }
         assert_eq!(ways.map(|(key, _)| (key, table.probe::<u16, u8>(key, 0).extra)), ways);
+    }
+
+    #[test]
+    fn threads_that_write_neighbours_never_undo_each_other() {
+        let table = TranspositionTable::new(0).unwrap();
+        let rewrite = |way: usize| {
+            for key in (way as u64..3_000_000).step_by(WAYS) {
+                table.clusters[0].tag(way, key, 0);
+                assert_eq!(table.clusters[0].words()[WAYS] >> (way * TAG_BITS) & 0xFFFF, key & 0xFFFF);
+            }
+        };
+        std::thread::scope(|scope| (0..WAYS).for_each(|way| drop(scope.spawn(move || rewrite(way)))));
     }
 
     #[test]

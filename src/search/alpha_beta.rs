@@ -155,7 +155,7 @@ impl<C: Cpu> Searcher<'_, C> {
         self.stack.at(ply).eval = Some(node.eval);
         let earlier_eval = self.stack.before(ply, 2).eval.or(self.stack.before(ply, 4).eval);
         node.is_improving = earlier_eval.is_none_or(|earlier| node.eval > earlier);
-        if node.excluded.is_none() {
+        if node.excluded.is_none() && !self.stack.at(ply).is_verifying {
             self.apply_hindsight(node);
         }
     }

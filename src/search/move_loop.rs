@@ -2,7 +2,7 @@
 
 use super::history_updates::Failures;
 use super::node::{Candidate, Finding, Node, NodeKind, NonPvNode, PvNode, Request, Searched};
-use super::ordering::MovePicker;
+use super::ordering::{MovePicker, PieceTo};
 use super::pruning::{Circumstances, Pruning, earned_depth, late_move_reduction, lmp_limit, move_pruning};
 use super::searcher::Searcher;
 use super::singular_extension::Singularity;
@@ -42,13 +42,23 @@ impl<C: Cpu> Searcher<'_, C> {
             if number >= lmp_limit && may_prune && !score::is_loss(standing.score) {
                 picker.skip_quiets();
             }
-            let Some(mv) = picker.next(self.cpu, position, self.histories, node.prior) else { break };
+            let Some(mv) =
+                picker.next(self.cpu, position, self.histories, Some(&mut self.evaluator.adviser), node.prior)
+            else {
+                break;
+            };
             if Some(mv) == node.excluded || (N::IS_ROOT && !self.thread.root.allows(mv)) {
                 continue;
             }
             self.prefetch_child(position, mv);
             number += 1;
-            let candidate = Candidate { mv, number, history: self.history_of(node, mv), stage: picker.stage() };
+            let candidate = Candidate {
+                mv,
+                number,
+                history: self.history_of(node, mv),
+                merit: picker.merit(),
+                stage: picker.stage(),
+            };
             if may_prune && !score::is_loss(standing.score) {
                 match move_pruning(node, &candidate) {
                     Pruning::Search => {}
@@ -151,6 +161,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let (ply, alpha) = (node.ply, standing.alpha);
         let circumstances = Circumstances {
             is_pv: N::IS_PV,
+            follows_null_move: !N::IS_ROOT && node.prior[0] == PieceTo::NONE,
             gives_check: child.is_check(),
             child_cutoffs: self.stack.at(ply + 1).cutoffs,
             has_rival: standing.best_move.is_some(),

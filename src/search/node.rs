@@ -109,6 +109,8 @@ pub(crate) struct Candidate<M = Move> {
     /// Its place in the order of the node's moves, from 1.
     pub(crate) number: i32,
     pub(crate) history: i32,
+    /// How far the policy and the histories put it above the node's other quiet moves. Nothing for any other move.
+    pub(crate) merit: i32,
     pub(crate) stage: Stage,
 }
 

@@ -75,7 +75,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let hope = standing + entry.extra.scale(tunables::quiescence_futility(), tunables::quiescence_sharpness());
         let (prior, mut tried) = (self.stack.prior(ply), 0);
         let may_prune = !(N::IS_PV && position.is_check());
-        while let Some(mv) = picker.next(self.cpu, position, self.histories, prior) {
+        while let Some(mv) = picker.next(self.cpu, position, self.histories, None, prior) {
             self.prefetch_child(position, mv);
             if may_prune
                 && !score::is_loss(best)

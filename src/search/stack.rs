@@ -18,6 +18,8 @@ pub(super) struct Frame {
     pub(super) reduction: i32,
     /// The move that a singular extension's search leaves out.
     pub(super) excluded: Option<Move>,
+    /// Whether the node is being searched again, to verify a null move.
+    pub(super) is_verifying: bool,
     /// How many nodes at this ply have failed high since their grandparent was opened.
     pub(super) cutoffs: i32,
 }

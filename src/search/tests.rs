@@ -45,7 +45,7 @@ fn node(position: &Position, depth: i32, eval: Score) -> Node<'_> {
 }
 
 fn candidate(position: &Position, text: &str, number: i32) -> Candidate {
-    Candidate { mv: position.parse_move(text).unwrap(), number, history: 0, stage: Stage::Quiet }
+    Candidate { mv: position.parse_move(text).unwrap(), number, history: 0, merit: 0, stage: Stage::Quiet }
 }
 
 fn position(fen: &str) -> Position {
@@ -77,6 +77,16 @@ fn futility_never_skips_a_check_or_a_queening() {
 }
 
 #[test]
+fn a_move_without_merit_is_skipped_only_near_the_leaves() {
+    let position = Position::default();
+    let unlikely = Candidate { merit: -40_000, ..candidate(&position, "a3", 2) };
+    assert_eq!(
+        [1, 8].map(|depth| move_pruning(&node(&position, depth, 0), &unlikely)),
+        [Pruning::SkipQuiets, Pruning::Search]
+    );
+}
+
+#[test]
 fn see_pruning_skips_a_hung_queen_only_near_the_leaves() {
     let position = position("4k3/8/2p5/8/8/8/8/3QK3 w - -");
     let verdict = |depth| move_pruning(&node(&position, depth, 0), &candidate(&position, "Qd5", 2));
@@ -87,7 +97,8 @@ fn see_pruning_skips_a_hung_queen_only_near_the_leaves() {
 fn later_moves_never_get_more_search() {
     let position = Position::default();
     let reduction = |depth, number, is_pv| {
-        let circumstances = Circumstances { is_pv, gives_check: false, child_cutoffs: 0, has_rival: false };
+        let circumstances =
+            Circumstances { is_pv, follows_null_move: false, gives_check: false, child_cutoffs: 0, has_rival: false };
         late_move_reduction(&node(&position, depth, 0), &candidate(&position, "a3", number), circumstances)
     };
     for depth in 2..=MAX_PLY as i32 {
@@ -120,6 +131,21 @@ fn a_null_move_proves_no_mate_and_is_not_tried_with_only_pawns() {
     };
     assert!(verdict("k7/7p/1K6/8/8/8/8/6R1 w - -").0.is_some_and(|score| !score::is_decisive(score)));
     assert_eq!(verdict("k7/7p/8/8/8/8/PPPP4/K7 w - -"), (None, 0));
+}
+
+#[test]
+fn verifying_a_null_move_does_not_credit_the_move_before_again() {
+    let parent = position("4k3/7p/8/8/8/8/PP6/QR2K3 b - -");
+    let mv = parent.parse_move("h6").unwrap();
+    with_searcher(&parent, |searcher| {
+        let mut child = parent.clone();
+        searcher.make_move(&parent, mv, 0, &mut child);
+        searcher.stack.at(0).eval = Some(0);
+        let node = Node { was_pv: true, prior: searcher.stack.prior(1), ..node(&child, 14, 900) };
+        assert!(searcher.prune_node(&node).unwrap().is_some());
+        assert!(searcher.stack.at(1).eval.is_some(), "there was no verification");
+        assert_eq!(searcher.histories.quiet(&parent, PriorMoves::default(), mv), 0);
+    });
 }
 
 #[test]

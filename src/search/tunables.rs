@@ -7,7 +7,7 @@ crate::tunable::tunables! {
     /// How far below and above the window an evaluation may lie and still get a look at the motifs.
     motifs_below = 103, -60..=330;
     motifs_above = 112, -20..=370;
-    motifs_per_ply = 16, -20..=70;
+    motifs_per_ply = 19, -20..=70;
     motifs_sharpness = 57, 0..=100;
     /// What each ply towards the fifty-move rule takes off the evaluation, in 4096ths.
     fading_per_ply = 12, 4..=28;
@@ -27,28 +27,31 @@ crate::tunable::tunables! {
     tt_margin_per_ply = 48, 0..=130;
     tt_margin_sharpness = 44, 0..=100;
     /// Reverse futility pruning (RFP): the lead, for each ply of depth, at which a node is taken to fail high.
-    rfp_margin_per_ply = 78, 30..=130;
+    rfp_margin_per_ply = 62, 30..=130;
+    rfp_margin_per_square_ply = 9, 0..=30;
+    /// For each of up to two officers under attack.
+    rfp_for_threat = 12, -20..=70;
     rfp_improving = 89, 10..=150;
     /// When the last move made the evaluation worse for its player.
     rfp_opponent_worsening = 14, -50..=90;
     rfp_least_margin = 6, 0..=60;
-    rfp_sharpness = 70, 0..=100;
+    rfp_sharpness = 67, 0..=100;
     /// In 64ths of the correction.
     rfp_for_correction = 38, 0..=100;
-    rfp_trust = 25, 8..=60;
+    rfp_trust = 23, 8..=60;
     /// Razoring: the deficit at which only captures are searched.
-    razoring_base = 154, 0..=420;
+    razoring_base = 167, 0..=420;
     razoring_per_square_ply = 166, 60..=420;
     razoring_sharpness = 87, 0..=100;
     /// Null move pruning (NMP): the lead that it needs. Each ply of depth takes some off.
     nmp_margin = 38, 0..=280;
-    nmp_margin_per_ply = 20, 0..=40;
+    nmp_margin_per_ply = 17, 0..=40;
     nmp_improving = 40, -60..=140;
     nmp_reduction = 4216, 2400..=6400;
     nmp_reduction_per_ply = 340, 180..=500;
-    nmp_reduction_for_lead = 4, 0..=14;
-    probcut_margin = 196, 100..=380;
-    probcut_margin_when_improving = 49, 0..=120;
+    nmp_reduction_for_lead = 5, 0..=14;
+    probcut_margin = 183, 100..=380;
+    probcut_margin_when_improving = 55, 0..=120;
     probcut_sharpness = 56, 0..=100;
     /// The gain and the loss in evaluation, over one move, that show its reduction to have been wrong.
     hindsight_gain = 154, 20..=300;
@@ -57,50 +60,59 @@ crate::tunable::tunables! {
     iir_depth = 5, 2..=8;
 
     /// Late move pruning (LMP): how many moves are tried before quiet ones are given up, in 64ths.
-    lmp_base = 154, 40..=280;
-    lmp_per_square_ply = 33, 16..=70;
-    lmp_improving_base = 306, 100..=440;
-    lmp_improving_per_square_ply = 72, 30..=110;
+    lmp_base = 163, 40..=280;
+    lmp_per_square_ply = 31, 16..=70;
+    lmp_improving_base = 289, 100..=440;
+    lmp_improving_per_square_ply = 76, 30..=110;
     lmp_sharpness = 35, 0..=100;
     /// The lead at which a node has the limit of an improving one.
-    lmp_improving_lead = -38, -120..=160;
-    futility_base = 58, 0..=220;
-    futility_per_ply = 92, 30..=160;
-    futility_sharpness = 42, 0..=100;
-    /// For 1024 points of history.
+    lmp_improving_lead = -23, -120..=160;
+    futility_base = 52, 0..=220;
+    futility_per_ply = 91, 30..=160;
+    futility_per_square_ply = 4, 0..=25;
+    futility_for_cut_node = 27, -30..=100;
+    futility_sharpness = 45, 0..=100;
+    /// For 1024 points of history, and of merit.
     likely_depth_for_history = 135, 20..=260;
+    likely_depth_for_merit = 25, 0..=100;
     history_pruning_per_ply = 5313, 1000..=10000;
-    see_quiet_per_square_ply = 29, 5..=60;
+    /// Merit pruning: how far below nothing a merit may fall, and what each unit of lead over alpha adds to that.
+    merit_pruning_base = 8959, -15000..=35000;
+    merit_pruning_per_ply = 7655, 0..=20000;
+    merit_pruning_for_pv = 4000, -10000..=30000;
+    merit_pruning_for_lead = 46, 0..=250;
+    see_quiet_per_square_ply = 31, 5..=60;
     capture_futility = 75, 20..=200;
     capture_sharpness = 44, 0..=100;
     bad_capture_futility = 89, 40..=220;
     /// The evaluation's measure of a victim, in sixteenths of SEE's.
     victim_worth = 34, 14..=56;
-    see_noisy_per_ply = 101, 40..=180;
+    see_noisy_per_ply = 106, 40..=180;
+    see_noisy_sharpness = 58, 0..=100;
 
     quiescence_futility = 218, 60..=360;
     quiescence_sharpness = 64, 0..=100;
-    quiescence_see = 38, 0..=150;
+    quiescence_see = 33, 0..=150;
     quiescence_trust = 25, 0..=52;
     /// How much of a deficit a capture must win back by exchange, in 64ths.
-    deficit_share = 22, 10..=50;
+    deficit_share = 17, 4..=50;
     /// Captures beyond this many are searched only if they give check.
     captures_tried = 3, 1..=6;
 
     /// The least depth at which a TT move is probed for being singular.
     singular_depth = 5, 3..=8;
     /// In sixteenths, for each ply of depth.
-    singular_margin = 10, 4..=40;
+    singular_margin = 11, 4..=40;
     shallow_singular_margin = 15, 0..=80;
     double_extension_margin = 14, 0..=60;
     pv_double_extension_margin = 236, 20..=380;
     triple_extension_margin = 38, 0..=150;
 
     /// Late move reductions (LMR).
-    lmr_base = 950, 300..=2100;
+    lmr_base = 1060, 300..=2100;
     /// Multiplies the logarithms of depth and move number.
-    lmr_slope = 370, 250..=700;
-    lmr_for_noisy = 899, 0..=2200;
+    lmr_slope = 387, 250..=700;
+    lmr_for_noisy = 1005, 0..=2200;
     lmr_for_good_noisy = 360, -800..=1400;
     lmr_for_pv = 873, 0..=2000;
     lmr_for_former_pv = 800, 0..=2000;
@@ -109,22 +121,26 @@ crate::tunable::tunables! {
     lmr_for_earlier_failure = 296, -800..=1100;
     lmr_for_failed_pv = 698, 0..=1500;
     lmr_for_deep_pv = 850, 0..=1500;
-    lmr_for_cut_node = 781, 0..=2500;
+    lmr_for_cut_node = 682, 0..=2500;
     /// At a cut node without a TT move.
-    lmr_for_no_tt_move = 419, -800..=1800;
+    lmr_for_no_tt_move = 700, -800..=1800;
     lmr_for_worsening = 444, 0..=1600;
-    lmr_for_check = 990, 0..=2000;
+    lmr_for_check = 1097, 0..=2000;
+    lmr_for_evasion = 250, -500..=1500;
+    /// In answer to a null move, where a missed threat would prune the whole parent.
+    lmr_for_null_move = 510, -500..=2000;
     lmr_for_noisy_tt_move = 420, 0..=1800;
-    lmr_for_cutoffs = 819, 0..=1800;
-    /// For 1024 points of history.
-    lmr_for_history = 61, 0..=140;
+    lmr_for_cutoffs = 729, 0..=1800;
+    /// For 1024 points of history, and of merit.
+    lmr_for_history = 57, 0..=140;
+    lmr_for_merit = 21, 0..=80;
     lmr_for_correction = 4, 0..=12;
     lmr_for_sharpness = 82, -20..=180;
     /// For four points below alpha.
-    lmr_for_deficit = 10, -4..=34;
+    lmr_for_deficit = 9, -4..=34;
     /// The gains over the best score that earn a reduced move a ply more, or a ply less, when it is searched again.
     deeper_margin = 52, 10..=120;
-    shallower_margin = 18, 0..=36;
+    shallower_margin = 17, 0..=36;
 
     history_bonus_base = 101, -100..=320;
     history_bonus_per_ply = 280, 100..=500;
@@ -144,10 +160,16 @@ crate::tunable::tunables! {
     largest_eval_swing_bonus = 738, 100..=2000;
     largest_eval_swing_malus = 329, 100..=1800;
 
+    /// For quiet moves where there is no policy.
     check_priority = 8872, 0..=18000;
     escape_priority = 3327, 0..=20000;
-    offence_priority = 4173, -2000..=10000;
+    /// For each unit of the policy's rating.
+    policy_priority = 600, 200..=1000;
+    /// The merit of a quiet move whose score is at par.
+    merit_base = 6173, -15000..=30000;
     gain_priority = 11, 4..=24;
+    /// In sixteenths.
+    capture_history_priority = 10, 4..=20;
     /// A capture comes before the quiet moves if it wins the base, less this many 1024ths of its score.
     good_capture_slack = 34, 4..=60;
     good_capture_base = 30, -90..=150;

@@ -11,11 +11,12 @@ use super::plan::Plan;
 use super::recipe::Recipe;
 use super::run::Run;
 use super::samples::Sample;
-use super::{gate, player, selfplay, trainer};
+use super::{gate, player, policy_model, selfplay, trainer};
 use crate::family::Kind;
 use crate::files::FileError;
 use crate::memory;
 use crate::nnue::Network;
+use crate::nnue::policy::Policy;
 use crate::random::Random;
 use crate::terminal::progress_bar;
 use std::error::Error;
@@ -143,6 +144,10 @@ impl Learner<'_> {
             self.train::<FamilySample>(&recipe)
         };
         let Some((mut network, loss)) = trained? else { return Ok(None) };
+        if network.game == Kind::Chess {
+            let Some(policy) = self.train_policy(&recipe)? else { return Ok(None) };
+            network.policy = Some(policy);
+        }
         (network.experience, network.wdl) = (experience.saturating_add(positions), self.best.wdl);
         self.check(Arc::new(network), loss, &games_file, &recipe)
     }
@@ -166,9 +171,8 @@ impl Learner<'_> {
         outcomes.into_iter().collect()
     }
 
-    /// The newest games, as far as the recipe's window reaches, and all of this generation's.
-    fn window(&self, recipe: &Recipe) -> Result<Vec<Span>, FileError> {
-        let mut wanted = (recipe.window as u64 * POSITIONS_PER_FOUR_SAMPLES / 4).max(recipe.positions);
+    /// The newest games, with about so many positions.
+    fn newest_games(&self, mut wanted: u64) -> Result<Vec<Span>, FileError> {
         // A file that cannot be read was named when the run was opened.
         let inventories = self.run.games_files()?.into_iter().rev().flat_map(|(_, path)| Inventory::of(&path));
         let is_wanted = |span: &Span| {
@@ -181,14 +185,21 @@ impl Learner<'_> {
 
     fn train<S: Sample>(&self, recipe: &Recipe) -> Result<Option<(Network, f32)>, FileError> {
         let mut random = Random::unpredictable();
-        let mut feed =
-            Feed::<S>::new(self.best.game, self.window(recipe)?, recipe.result_weight, feed::room(), &mut random)?;
+        let window =
+            self.newest_games((recipe.window as u64 * POSITIONS_PER_FOUR_SAMPLES / 4).max(recipe.positions))?;
+        let mut feed = Feed::<S>::new(self.best.game, window, recipe.result_weight, feed::room(), &mut random)?;
         // A network knows more than a part-filled window can teach it again, so it is disturbed less.
         let fullness = (feed.samples as f32 / recipe.window as f32).min(1.0);
         let recipe = Recipe { rate: recipe.rate * fullness, ..*recipe };
         let mut model = Model::new(&self.best, recipe.shape, &mut random);
         let loss = trainer::train(&mut model, &mut feed, &recipe, &mut random, &|| self.is_interrupted())?;
         Ok(loss.map(|loss| (model.to_network(), loss)))
+    }
+
+    fn train_policy(&self, recipe: &Recipe) -> Result<Option<Policy>, FileError> {
+        let (policy, games) =
+            (self.best.policy.clone().unwrap_or_else(Policy::blank), self.newest_games(recipe.policy_window())?);
+        policy_model::train(&policy, games, &mut Random::unpredictable(), &|| self.is_interrupted())
     }
 
     /// Plays a new network against the best so far. The games are kept, to be learned from too.

@@ -23,6 +23,7 @@ mod plan;
 pub(crate) mod played_game;
 mod player;
 mod plot;
+mod policy_model;
 mod recipe;
 mod run;
 mod samples;

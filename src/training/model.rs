@@ -8,6 +8,7 @@ use super::slab::Slab;
 use crate::chess::{Color, Piece, Role, Square};
 use crate::cpu::{ACTIVATION_CEILING, LANES, with_best_cpu};
 use crate::family::Kind;
+use crate::nnue::policy::Policy;
 use crate::nnue::{self, KingBuckets, MAX_WIDTH, Network, OUTPUT_BUCKETS, OUTPUT_UNIT, TraitSet};
 use crate::random::Random;
 use rayon::prelude::*;
@@ -111,6 +112,7 @@ pub(crate) fn first_network(game: Kind, random: &mut Random) -> Network {
     Slab::random(&shape, random).store(&mut network, 0);
     if game == Kind::Chess {
         count_material(&mut network, random);
+        network.policy = Some(Policy::blank());
     }
     network
 }
@@ -156,7 +158,8 @@ mod tests {
 
     #[test]
     fn a_shifted_bucket_is_mended_in_the_last_short_steps() {
-        let (network, bucket) = (Network::embedded(), 5);
+        let fixture = include_bytes!("../../tests/fixtures/network-v3.nnue");
+        let (network, bucket) = (Arc::new(Network::from_bytes(fixture).unwrap()), 5);
         let mut evaluator = Evaluator::new(network.clone());
         let own_opinion = |position: &Position| {
             let for_white = evaluator.evaluate_afresh(position) * position.side().pick(1, -1);

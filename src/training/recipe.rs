@@ -98,6 +98,11 @@ impl Recipe {
         (5e6 / samples as f32).clamp(0.04, 0.35)
     }
 
+    /// How many of the newest positions the policy learns from. It has few weights, and one thread trains them.
+    pub(super) fn policy_window(&self) -> u64 {
+        (2 * self.positions).min(16 * MILLION)
+    }
+
     /// How many samples the trainer sees, when it has `samples` different ones.
     pub(super) fn training_samples(&self, samples: usize) -> usize {
         (self.positions as usize).saturating_mul(self.samples_per_position).min(samples * MOST_PASSES)

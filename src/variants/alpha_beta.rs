@@ -101,7 +101,8 @@ impl Searcher<'_> {
             return Ok(None);
         }
         let estimate = node.tt.refine(node.eval);
-        if let Some(score) = reverse_futility_pruning(node, estimate, self.opponents_eval(node)) {
+        // These boards keep no map of attacks, so threats are left to the sharpness.
+        if let Some(score) = reverse_futility_pruning(node, estimate, self.opponents_eval(node), 0) {
             return Ok(Some(score));
         }
         if is_razored(node, estimate) {

@@ -1,5 +1,6 @@
 //! Searching the moves of a node: principal variation search, with singular extensions.
 
+use super::history::PieceTo;
 use super::move_picker::Quiets;
 use super::searcher::{FORFEIT, Node, Searcher, score_without_moves, tempered};
 use crate::family::{Board, Move};
@@ -47,7 +48,7 @@ impl Searcher<'_> {
                 continue;
             }
             let history = self.history.of(board, node.prior, mv);
-            let candidate = Candidate { mv, number: number + 1, history, stage: picker.stage };
+            let candidate = Candidate { mv, number: number + 1, history, merit: 0, stage: picker.stage };
             let verdict = if may_prune { move_pruning(node, &candidate) } else { Pruning::Search };
             if verdict == Pruning::SkipQuiets {
                 picker.skip_quiets(board, spared);
@@ -146,6 +147,7 @@ impl Searcher<'_> {
     ) -> Result<(Score, i32), Stopped> {
         let (board, ply, beta) = (node.position, node.ply, standing.alpha + 1);
         let circumstances = Circumstances {
+            follows_null_move: node.ply > 0 && node.prior[0] == PieceTo::NONE,
             is_pv: is_pv(node),
             gives_check: child.1 && child.0.side != board.side,
             child_cutoffs: self.frame(ply + 1).cutoffs,

@@ -71,12 +71,11 @@ fn analysis_ignores_the_rating_and_a_long_one_tells_of_its_work() {
 fn a_saved_hash_table_spares_the_search_and_belongs_to_its_network() {
     let folder = tempfile::tempdir().unwrap();
     let name = format!("setoption name HashFile value {}", text(&folder.path().join("my.hash")));
-    let nodes = |script: &[&str]| {
-        let output = run(&[&[name.as_str()], script].concat(), "").1;
-        output.rsplit(" nodes ").next().unwrap().split(' ').next().unwrap().parse::<u64>().unwrap()
-    };
-    let fresh = nodes(&["go depth 12", "setoption name Save Hash"]);
-    assert!(nodes(&["setoption name Load Hash", "ucinewgame", "go depth 12"]) < fresh / 2);
+    let position = "position fen r1b1kb1r/pppp1ppp/5q2/4n3/3KP3/2N3PN/PPP4P/R1BQ1B1R b kq -";
+    let sees_mate = |script: &[&str]| run(&[&[name.as_str()], script].concat(), "").1.contains("score mate 3");
+    assert!(!sees_mate(&[position, "go depth 4"]));
+    assert!(sees_mate(&[position, "go depth 12", "setoption name Save Hash"]));
+    assert!(sees_mate(&["setoption name Load Hash", "ucinewgame", position, "go depth 4"]));
     let other = format!("setoption name EvalFile value {}", text(&in_checkout("tests/fixtures/network-v4.nnue")));
     assert!(run(&[&name, &other, "setoption name Load Hash"], "").1.contains("belongs to another network"));
 }

@@ -23,7 +23,7 @@ fn mistakes_are_marked_with_their_reasons() {
         json!([moves[7]["mark"], moves[7]["loss"], moves[7]["accuracy"], game["white"]["blunders"]]),
         json!([null, 0, 100.0, 1])
     );
-    let summary = review(&format!("{SCHOLAR}1. e4 e5 2. Ba6"), &[]).1;
+    let summary = review(&format!("{SCHOLAR}1. e3 e6 2. Ba6"), &[]).1;
     assert!(
         summary.starts_with("Game 1: Peña, Ana - Bo, 0-1\n  White: accuracy ")
             && summary.contains("2. Ba6?? loses a bishop;"),

@@ -94,7 +94,7 @@ pub(super) struct Army {
 
 impl Army {
     #[inline(always)]
-    fn of(color: Color, roles: &[Bitboard; 6], colors: &[Bitboard; 2]) -> Self {
+    pub(super) fn of(color: Color, roles: &[Bitboard; 6], colors: &[Bitboard; 2]) -> Self {
         let (all, occupied) = (colors[color], colors[0] | colors[1]);
         let mut men = *roles;
         men.iter_mut().for_each(|men| *men &= all);

@@ -3,11 +3,13 @@
 //! A trait is a handful of small counts, which together choose one row of weights. Those of the [`sides`] are always
 //! there, and the [`motifs`] come and go with the men and lines that are in play. No trait has a value of its own: the
 //! network learns them all. Stored networks depend on every detail, so a new trait takes new rows at the end.
+//! The traits of [`moves`] serve the policy.
 
 mod army;
 mod digits;
 mod family;
 mod motifs;
+mod moves;
 mod pairs;
 mod sides;
 #[cfg(test)]
@@ -15,6 +17,7 @@ mod tests;
 
 pub(crate) use army::Board;
 pub(crate) use family::family_traits;
+pub(crate) use moves::{MOVE_TRAITS, Mover, Outlook};
 
 use crate::chess::Color;
 use arrayvec::ArrayVec;

@@ -42,11 +42,6 @@ impl Armies {
     }
 
     #[inline(always)]
-    fn king(&self, color: Color) -> Square {
-        self.men[King].of(color).first()
-    }
-
-    #[inline(always)]
     fn non_pawn_pieces(&self) -> Sets {
         self.all ^ self.men[Pawn] ^ self.men[King]
     }
@@ -70,7 +65,7 @@ pub(super) fn list(board: &Board, rows: &mut Traits) {
     let traits: [TraitPair; KINDS] = [
         dangers(board, us, them),
         checks(us, them),
-        siege(us, them),
+        siege(board, us, them),
         prospects(board, us, them),
         minor_freedom(us, them),
         major_freedom(us, them),
@@ -126,7 +121,7 @@ fn checks(us: &Armies, them: &Armies) -> TraitPair {
 
 /// The attack on the nine squares round our king.
 #[inline(always)]
-fn siege(us: &Armies, them: &Armies) -> TraitPair {
+fn siege(board: &Board, us: &Armies, them: &Armies) -> TraitPair {
     static ZONES: [Bitboard; 64] = {
         let (mut zones, mut king) = ([Bitboard::EMPTY; 64], 0);
         while king < 64 {
@@ -136,7 +131,7 @@ fn siege(us: &Armies, them: &Armies) -> TraitPair {
         }
         zones
     };
-    let zone = Sets::new(for_each_side!(|color| ZONES[us.king(color)]));
+    let zone = Sets::new(for_each_side!(|color| ZONES[board.armies[color].king]));
     TraitPair::blank()
         .any(zone & them.reach[Knight])
         .any(zone & them.reach[Bishop])

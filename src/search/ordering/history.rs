@@ -123,6 +123,18 @@ impl Histories {
         }
     }
 
+    /// The replies to the last move are the part of [`Self::quiet_histories`] that no sibling has just used.
+    #[inline(always)]
+    pub(crate) fn prefetch_replies(&self, side: Color, last: PieceTo) {
+        for role in Role::ALL {
+            for square in [0, 32] {
+                prefetch(
+                    &self.continuation[last.index()][PieceTo::new(Piece::new(side, role), Square::new(square)).index()],
+                );
+            }
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn noisy(&self, position: &Position, mv: Move) -> i32 {
         let (piece_to, victim, defended) = capture_slot(position, mv);

@@ -4,7 +4,9 @@ use super::history::{Histories, PriorMoves};
 use super::move_scoring::ScoredMoves;
 use crate::chess::{Move, MoveList, Position};
 use crate::cpu::Cpu;
+use crate::nnue::policy::Adviser;
 use crate::search::tunables;
+use crate::tunable::when;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Stage {
@@ -23,6 +25,9 @@ pub(crate) struct MovePicker {
     /// Whether noisy moves that lose material wait until after the quiet ones.
     defers_losses: bool,
     deferred_given: usize,
+    /// The score of a fair quiet move, from which merit is measured.
+    par: i32,
+    merit: i32,
     scored: ScoredMoves,
     deferred: MoveList,
 }
@@ -48,6 +53,8 @@ impl MovePicker {
             wants_quiets,
             defers_losses: wants_quiets,
             deferred_given: 0,
+            par: 0,
+            merit: 0,
             scored: ScoredMoves::new(),
             deferred: MoveList::new(),
         }
@@ -56,6 +63,12 @@ impl MovePicker {
     #[inline(always)]
     pub(crate) fn stage(&self) -> Stage {
         self.stage
+    }
+
+    /// That of the last move given.
+    #[inline(always)]
+    pub(crate) fn merit(&self) -> i32 {
+        when(self.stage == Stage::Quiet, self.merit)
     }
 
     #[inline(always)]
@@ -69,6 +82,7 @@ impl MovePicker {
         cpu: impl Cpu,
         position: &Position,
         histories: &Histories,
+        adviser: Option<&mut Adviser>,
         prior: PriorMoves,
     ) -> Option<Move> {
         if self.stage == Stage::TtMove {
@@ -91,13 +105,14 @@ impl MovePicker {
             }
             self.stage = Stage::Quiet;
             if self.wants_quiets {
-                self.scored.list_quiets(cpu, position, histories, prior);
+                self.par = self.scored.list_quiets(cpu, position, histories, adviser, prior);
             }
         }
         if self.stage == Stage::Quiet {
             if self.wants_quiets
-                && let Some((mv, _)) = self.scored.take_best(self.tt_move)
+                && let Some((mv, score)) = self.scored.take_best(self.tt_move)
             {
+                self.merit = score - self.par + tunables::merit_base();
                 return Some(mv);
             }
             self.stage = Stage::BadNoisy;
@@ -115,11 +130,18 @@ mod tests {
     #[test]
     fn every_move_comes_once_and_the_tt_move_first() {
         let histories = &crate::memory::LargeSlice::<Histories>::zeroed(1).unwrap()[0];
+        let mut evaluator = crate::nnue::Evaluator::new(crate::nnue::Network::embedded());
         for position in sample_positions() {
             let mut legal = position.legal_moves();
             let mut picker = MovePicker::new(legal.last().copied());
             let mut given: Vec<Move> = std::iter::from_fn(|| {
-                picker.next(crate::cpu::Best::detect(), &position, histories, PriorMoves::default())
+                picker.next(
+                    crate::cpu::Best::detect(),
+                    &position,
+                    histories,
+                    Some(&mut evaluator.adviser),
+                    PriorMoves::default(),
+                )
             })
             .collect();
             assert_eq!(given.first(), legal.last());

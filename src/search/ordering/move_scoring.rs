@@ -2,15 +2,17 @@
 
 use super::history::{Histories, PriorMoves, QuietHistories};
 use crate::chess::movegen::{NOISY, QUIET, Sink};
-use crate::chess::{Bitboard, MAX_MOVES, Move, MoveKind, Piece, Position, Role, Square, attacks};
+use crate::chess::{Bitboard, MAX_MOVES, Move, MoveKind, Piece, Position, Role, Square};
 use crate::cpu::{Cpu, featured};
+use crate::nnue::policy::{Advice, Adviser, Departure};
 use crate::search::tunables;
+use crate::tunable::when;
 use arrayvec::ArrayVec;
 
 /// How many entries are compared at a time.
 const STRIDE: usize = 8;
 /// Scores are divided by this, to fit sixteen bits.
-const COARSENESS: i32 = 4;
+const COARSENESS: i32 = 16;
 
 pub(super) struct ScoredMoves {
     /// Each score above its move, so that they compare as plain numbers. Padded to a whole number of strides.
@@ -27,27 +29,43 @@ impl ScoredMoves {
 
     #[inline(always)]
     pub(super) fn list_noisy(&mut self, cpu: impl Cpu, position: &Position, histories: &Histories) {
-        featured!(cpu, self.list::<NOISY>(position, NoisyScorer { position, histories }));
+        featured!(cpu, _ = self.list::<NOISY>(position, NoisyScorer { position, histories }));
     }
 
+    /// Returns the par: a score halfway between the mean and the best.
     #[inline(always)]
-    pub(super) fn list_quiets(&mut self, cpu: impl Cpu, position: &Position, histories: &Histories, prior: PriorMoves) {
+    pub(super) fn list_quiets(
+        &mut self,
+        cpu: impl Cpu,
+        position: &Position,
+        histories: &Histories,
+        adviser: Option<&mut Adviser>,
+        prior: PriorMoves,
+    ) -> i32 {
         featured!(cpu, {
-            let (checks, dangers) = (checking_squares(position), dangerous_squares(position));
+            histories.prefetch_replies(position.side(), prior[0]);
             let histories = histories.quiet_histories(position, prior);
-            self.list::<QUIET>(
-                position,
-                QuietScorer { histories, checks, dangers, offence: offensive_squares(position) },
-            );
-        });
+            let (total, best) = match adviser {
+                Some(adviser) => {
+                    let advice = &adviser.advise(position);
+                    self.list::<QUIET>(position, QuietScorer { cpu, histories, advice })
+                }
+                None => self.list::<QUIET>(position, EvasionScorer { histories, threats: position.threats() }),
+            };
+            (total / self.remaining.max(1) as i32).midpoint(best)
+        })
     }
 
+    /// Returns the sum of the scores, and the best.
     #[inline(always)]
-    fn list<const WANTED: u8>(&mut self, position: &Position, scorer: impl Scorer) {
+    fn list<const WANTED: u8>(&mut self, position: &Position, scorer: impl Scorer) -> (i32, i32) {
         self.entries.clear();
-        position.generate::<WANTED>(&mut Lister { position, scorer, entries: &mut self.entries });
+        let mut lister = Lister { position, scorer, entries: &mut self.entries, total: 0, best: i32::MIN };
+        position.generate::<WANTED>(&mut lister);
+        let Lister { total, best, .. } = lister;
         (self.remaining, self.last_given) = (self.entries.len(), i32::MAX);
         self.entries.try_extend_from_slice(&[i32::MIN; STRIDE - 1]).ok();
+        (total, best)
     }
 
     /// The next move other than `skipped`, and its score.
@@ -72,7 +90,11 @@ impl ScoredMoves {
 }
 
 trait Scorer {
-    fn score(&self, piece: Piece, mv: Move) -> i32;
+    /// What all the moves of one man share.
+    type Man;
+
+    fn man(&self, piece: Piece, from: Square) -> Self::Man;
+    fn score(&self, man: &Self::Man, mv: Move) -> i32;
 }
 
 /// Most valuable victim first (MVV), and then capture history.
@@ -82,30 +104,60 @@ struct NoisyScorer<'a> {
 }
 
 impl Scorer for NoisyScorer<'_> {
+    type Man = ();
+
     #[inline(always)]
-    fn score(&self, _: Piece, mv: Move) -> i32 {
+    fn man(&self, _: Piece, _: Square) {}
+
+    #[inline(always)]
+    fn score(&self, (): &(), mv: Move) -> i32 {
         let promotion = mv.promotion().map_or(0, |role| if role == Role::Queen { 800 } else { -2000 });
         let gain = self.position.victim(mv).map_or(0, Role::value) + promotion;
-        gain * tunables::gain_priority() + self.histories.noisy(self.position, mv) / 2
+        gain * tunables::gain_priority()
+            + self.histories.noisy(self.position, mv) * tunables::capture_history_priority() / 16
     }
 }
 
-struct QuietScorer<'a> {
+/// What this search has learned, and what the policy knew before.
+struct QuietScorer<'a, C> {
+    cpu: C,
     histories: QuietHistories<'a>,
-    checks: [Bitboard; 6],
-    dangers: [Bitboard; 6],
-    offence: [Bitboard; 6],
+    advice: &'a Advice<'a>,
 }
 
-impl Scorer for QuietScorer<'_> {
+impl<C: Cpu> Scorer for QuietScorer<'_, C> {
+    type Man = (Piece, Departure);
+
     #[inline(always)]
-    fn score(&self, piece: Piece, mv: Move) -> i32 {
-        let role = piece.role();
-        let escape = i32::from(self.dangers[role].has(mv.from())) - i32::from(self.dangers[role].has(mv.to()));
-        self.histories.score(piece, mv)
-            + i32::from(self.checks[role].has(mv.to())) * tunables::check_priority()
-            + i32::from(self.offence[role].has(mv.to())) * tunables::offence_priority()
-            + escape * ((3 + role.index() as i32) * tunables::escape_priority() / 4)
+    fn man(&self, piece: Piece, from: Square) -> Self::Man {
+        (piece, self.advice.departure(self.cpu, piece.role(), from))
+    }
+
+    #[inline(always)]
+    fn score(&self, (piece, departure): &Self::Man, mv: Move) -> i32 {
+        self.histories.score(*piece, mv)
+            + self.advice.rating(self.cpu, departure, mv.to()) * tunables::policy_priority()
+    }
+}
+
+/// Quiescence tries few quiet answers to a check, too few to pay for the policy.
+struct EvasionScorer<'a> {
+    histories: QuietHistories<'a>,
+    threats: Bitboard,
+}
+
+impl Scorer for EvasionScorer<'_> {
+    type Man = Piece;
+
+    #[inline(always)]
+    fn man(&self, piece: Piece, _: Square) -> Piece {
+        piece
+    }
+
+    #[inline(always)]
+    fn score(&self, &piece: &Piece, mv: Move) -> i32 {
+        let at_stake = when(self.threats.has(mv.to()), piece.role().index() as i32);
+        self.histories.score(piece, mv) - at_stake * tunables::escape_priority() / 2
     }
 }
 
@@ -114,12 +166,15 @@ struct Lister<'a, J> {
     position: &'a Position,
     scorer: J,
     entries: &'a mut ArrayVec<i32, { MAX_MOVES + STRIDE }>,
+    total: i32,
+    best: i32,
 }
 
 impl<J: Scorer> Lister<'_, J> {
     #[inline(always)]
-    fn add(&mut self, piece: Piece, mv: Move) {
-        let score = self.scorer.score(piece, mv);
+    fn add(&mut self, man: &J::Man, mv: Move) {
+        let score = self.scorer.score(man, mv);
+        (self.total, self.best) = (self.total + score, self.best.max(score));
         self.entries.push((score >> COARSENESS.ilog2()) << 16 | i32::from(mv.bits()));
     }
 }
@@ -127,54 +182,19 @@ impl<J: Scorer> Lister<'_, J> {
 impl<J: Scorer> Sink for Lister<'_, J> {
     #[inline(always)]
     fn take(&mut self, from: Square, targets: Bitboard, kind: MoveKind) {
-        let piece = self.position.piece_on(from).unwrap_or(Piece::WhitePawn);
+        let man = self.scorer.man(self.position.piece_on(from).unwrap_or(Piece::WhitePawn), from);
         for to in targets {
-            self.add(piece, Move::new(from, to, kind));
+            self.add(&man, Move::new(from, to, kind));
         }
     }
 
     #[inline(always)]
-    fn take_pawns(&mut self, piece_to: i8, targets: Bitboard, kind: MoveKind) {
+    fn take_pawns(&mut self, step: i8, targets: Bitboard, kind: MoveKind) {
         for to in targets {
-            self.add(Piece::new(self.position.side(), Role::Pawn), Move::new(to.offset(-piece_to), to, kind));
+            let from = to.offset(-step);
+            self.add(&self.scorer.man(Piece::new(self.position.side(), Role::Pawn), from), Move::new(from, to, kind));
         }
     }
-}
-
-/// For each role, the squares from which it would give check and not be taken at once.
-#[inline(always)]
-fn checking_squares(position: &Position) -> [Bitboard; 6] {
-    let (them, occupied, safe) = (!position.side(), position.occupied(), !position.threats());
-    let king = position.king(them);
-    let (diagonal, orthogonal) = (attacks::bishop(king, occupied) & safe, attacks::rook(king, occupied) & safe);
-    let pawn = attacks::pawn(them, king);
-    [pawn, attacks::knight(king) & safe, diagonal, orthogonal, diagonal | orthogonal, Bitboard::EMPTY]
-}
-
-/// For each role, the safe squares from which it would attack a dearer man.
-#[inline(always)]
-fn offensive_squares(position: &Position) -> [Bitboard; 6] {
-    let (them, safe) = (!position.side(), !position.threats());
-    let majors = position.orthogonal_sliders() & position.men(them);
-    let (pawn, knight) = (attacks::pawns(them, position.non_pawn_pieces(them)), attacks::knights(majors));
-    let (mut diagonal, mut orthogonal) = (Bitboard::EMPTY, Bitboard::EMPTY);
-    if let Some(queen) = position.pieces(them, Role::Queen).into_iter().next() {
-        (diagonal, orthogonal) =
-            (attacks::bishop(queen, position.occupied()), attacks::rook(queen, position.occupied()));
-    }
-    [pawn & safe, knight & safe, diagonal & safe, orthogonal & safe, Bitboard::EMPTY, Bitboard::EMPTY]
-}
-
-/// For each role, the squares that a cheaper man attacks. For a queen any attacker counts.
-#[inline(always)]
-fn dangerous_squares(position: &Position) -> [Bitboard; 6] {
-    let them = !position.side();
-    let by_pawns = attacks::pawns(them, position.pieces(them, Role::Pawn));
-    let mut by_minors = by_pawns | attacks::knights(position.pieces(them, Role::Knight));
-    for bishop in position.pieces(them, Role::Bishop) {
-        by_minors |= attacks::bishop(bishop, position.occupied());
-    }
-    [Bitboard::EMPTY, by_pawns, by_pawns, by_minors, position.threats(), Bitboard::EMPTY]
 }
 
 #[cfg(test)]

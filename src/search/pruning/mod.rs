@@ -30,7 +30,9 @@ impl<C: Cpu> Searcher<'_, C> {
             return Ok(None);
         }
         let estimate = node.tt.refine(node.eval);
-        if let Some(score) = reverse_futility_pruning(node, estimate, self.stack.before(node.ply, 1).eval) {
+        let attacked = node.position.threats() & node.position.non_pawn_pieces(node.position.side());
+        let parent_eval = self.stack.before(node.ply, 1).eval;
+        if let Some(score) = reverse_futility_pruning(node, estimate, parent_eval, attacked.count() as i32) {
             return Ok(Some(score));
         }
         if is_razored(node, estimate) {

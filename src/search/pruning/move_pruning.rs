@@ -1,4 +1,4 @@
-//! Late move pruning (LMP), futility pruning, history, SEE and delta pruning. These are pure functions of the node and
+//! Late move pruning (LMP), futility pruning, merit, history, SEE and delta pruning. These are pure functions of the node and
 //! the move.
 
 use super::reductions::base_reduction;
@@ -7,6 +7,7 @@ use crate::runtime::score::Score;
 use crate::search::node::{Candidate, Node};
 use crate::search::ordering::Stage;
 use crate::search::{Tactics, tunables};
+use crate::tunable::when;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Pruning {
@@ -24,10 +25,15 @@ pub(crate) fn move_pruning<P: Tactics>(node: &Node<P>, candidate: &Candidate<P::
 
 #[inline(always)]
 fn prune_quiet<P: Tactics>(node: &Node<P>, candidate: &Candidate<P::Move>) -> Pruning {
-    let reduction =
-        base_reduction(node.depth, candidate.number) - candidate.history * tunables::likely_depth_for_history() / PLY;
+    if lacks_merit(node, candidate.merit) {
+        return Pruning::SkipQuiets;
+    }
+    let promise =
+        candidate.history * tunables::likely_depth_for_history() + candidate.merit * tunables::likely_depth_for_merit();
+    let reduction = base_reduction(node.depth, candidate.number) - promise / PLY;
     let likely_depth = (node.depth - reduction / PLY).max(0);
-    let margin = tunables::futility_base() + tunables::futility_per_ply() * likely_depth;
+    let margin = tunables::futility_base() - when(node.is_cut_node, tunables::futility_for_cut_node())
+        + (tunables::futility_per_ply() + tunables::futility_per_square_ply() * likely_depth) * likely_depth;
     if likely_depth < 10
         && is_futile(node, candidate.mv, node.sharpness().scale(margin, tunables::futility_sharpness()))
     {
@@ -37,6 +43,16 @@ fn prune_quiet<P: Tactics>(node: &Node<P>, candidate: &Candidate<P::Move>) -> Pr
         return Pruning::Skip;
     }
     see_pruning(node, candidate.mv, tunables::see_quiet_per_square_ply() * likely_depth * likely_depth)
+}
+
+/// Whether a quiet move, and so every later one, is too unlikely for this depth.
+#[inline(always)]
+fn lacks_merit(node: &Node<impl Tactics>, merit: i32) -> bool {
+    let tolerance = tunables::merit_pruning_base()
+        + tunables::merit_pruning_per_ply() * node.depth
+        + when(node.was_pv, tunables::merit_pruning_for_pv())
+        + (node.eval - node.alpha).clamp(-200, 100) * tunables::merit_pruning_for_lead();
+    merit < -tolerance && !node.is_check
 }
 
 #[inline(always)]
@@ -52,7 +68,9 @@ fn prune_noisy<P: Tactics>(node: &Node<P>, candidate: &Candidate<P::Move>) -> Pr
     if depth < 6 && !node.position.is_momentous(mv) && is_futile(node, mv, gain) {
         return Pruning::Skip;
     }
-    see_pruning(node, mv, tunables::see_noisy_per_ply() * depth + candidate.history / 64)
+    let affordable_loss =
+        node.sharpness().scale(tunables::see_noisy_per_ply() * depth, tunables::see_noisy_sharpness());
+    see_pruning(node, mv, affordable_loss + candidate.history / 64)
 }
 
 /// Whether a move that can `gain` no more than this falls short of alpha. A check might gain anything.

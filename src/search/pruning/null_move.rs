@@ -29,8 +29,9 @@ impl<C: Cpu> Searcher<'_, C> {
         }
         if depth >= NMP_VERIFICATION_DEPTH && self.first_null_move_ply == 0 {
             self.first_null_move_ply = ply + 1 + reduced.max(0) as usize * 3 / 4;
+            self.stack.at(ply).is_verifying = true;
             let verified = self.search::<NonPvNode>(position, Request::zero_window(beta, reduced, ply, false));
-            self.first_null_move_ply = 0;
+            (self.first_null_move_ply, self.stack.at(ply).is_verifying) = (0, false);
             if verified? < beta {
                 return Ok(None);
             }

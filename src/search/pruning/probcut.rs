@@ -24,7 +24,7 @@ impl<C: Cpu> Searcher<'_, C> {
             let Node { position, ply, .. } = *node;
             let depth = node.depth - PROBCUT_REDUCTION;
             let mut picker = MovePicker::forcing(position, node.tt.mv);
-            while let Some(mv) = picker.next(self.cpu, position, self.histories, node.prior) {
+            while let Some(mv) = picker.next(self.cpu, position, self.histories, None, node.prior) {
                 if !position.see_at_least(mv, (target - node.eval) / 2) {
                     continue;
                 }

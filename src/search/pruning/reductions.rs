@@ -10,6 +10,7 @@ use crate::tunable::when;
 /// What the search has seen since the node was opened.
 pub(crate) struct Circumstances {
     pub(crate) is_pv: bool,
+    pub(crate) follows_null_move: bool,
     pub(crate) gives_check: bool,
     /// How many of the node's children have failed high.
     pub(crate) child_cutoffs: i32,
@@ -24,14 +25,15 @@ pub(crate) fn late_move_reduction<P: Tactics>(
     candidate: &Candidate<P::Move>,
     circumstances: Circumstances,
 ) -> i32 {
-    let Circumstances { is_pv, gives_check, child_cutoffs, has_rival } = circumstances;
+    let Circumstances { is_pv, follows_null_move, gives_check, child_cutoffs, has_rival } = circumstances;
     let against = base_reduction(node.depth, candidate.number)
         + fail_low_signs(node)
         + when(node.is_cut_node, tunables::lmr_for_cut_node())
         + when(node.is_cut_node && node.tt.mv.is_none(), tunables::lmr_for_no_tt_move())
         + when(child_cutoffs > 2, tunables::lmr_for_cutoffs())
         + when(has_rival, tunables::lmr_for_rival());
-    (against - importance(node, is_pv) - uncertainty(node) - promise(node, candidate, gives_check)) / PLY
+    (against - importance(node, is_pv, follows_null_move) - uncertainty(node) - promise(node, candidate, gives_check))
+        / PLY
 }
 
 /// The signs that no move here will reach alpha.
@@ -45,10 +47,11 @@ fn fail_low_signs(node: &Node<impl Tactics>) -> i32 {
         + when(has_failed_low && node.was_pv, tunables::lmr_for_failed_pv())
 }
 
-/// How near the node is to the principal variation.
+/// How much hangs on the node, which is most near the principal variation.
 #[inline(always)]
-fn importance(node: &Node<impl Tactics>, is_pv: bool) -> i32 {
+fn importance(node: &Node<impl Tactics>, is_pv: bool, follows_null_move: bool) -> i32 {
     when(is_pv, tunables::lmr_for_pv())
+        + when(follows_null_move, tunables::lmr_for_null_move())
         + when(node.was_pv, tunables::lmr_for_former_pv())
         + when(node.was_pv && node.tt.depth >= node.depth, tunables::lmr_for_deep_pv())
 }
@@ -65,7 +68,9 @@ fn promise<P: Tactics>(node: &Node<P>, candidate: &Candidate<P::Move>, gives_che
     let (is_quiet, has_noisy_tt_move) =
         (node.position.is_quiet(candidate.mv), node.tt.mv.is_some_and(|tt_move| !node.position.is_quiet(tt_move)));
     candidate.history * tunables::lmr_for_history() / 1024
+        + candidate.merit * tunables::lmr_for_merit() / 1024
         + when(gives_check, tunables::lmr_for_check())
+        + when(node.is_check, tunables::lmr_for_evasion())
         + when(!is_quiet, tunables::lmr_for_noisy())
         + when(candidate.stage == Stage::GoodNoisy, tunables::lmr_for_good_noisy())
         - when(is_quiet && has_noisy_tt_move, tunables::lmr_for_noisy_tt_move())

@@ -11,13 +11,15 @@ pub(crate) fn reverse_futility_pruning(
     node: &Node<impl Tactics>,
     estimate: Score,
     parent_eval: Option<Score>,
+    attacked_officers: i32,
 ) -> Option<Score> {
     let is_opponent_worsening = parent_eval.is_some_and(|eval| node.eval > -eval);
-    let lead = tunables::rfp_margin_per_ply() * node.depth
+    let lead = (tunables::rfp_margin_per_ply() + tunables::rfp_margin_per_square_ply() * node.depth) * node.depth
         - when(node.is_improving, tunables::rfp_improving())
         - when(is_opponent_worsening, tunables::rfp_opponent_worsening());
     let lead = lead.max(tunables::rfp_least_margin());
     let margin = node.sharpness().scale(lead, tunables::rfp_sharpness())
+        + attacked_officers.min(2) * tunables::rfp_for_threat()
         + node.correction.abs() * tunables::rfp_for_correction() / 64;
     (!node.was_pv && node.depth <= 10 && estimate - margin >= node.beta)
         .then(|| score::tempered(estimate, node.beta, tunables::rfp_trust()))

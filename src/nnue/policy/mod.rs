@@ -1,0 +1,157 @@
+//! The policy: how likely each quiet move is to be the best, judged before any search.
+//!
+//! A move's rating is the logarithm of its odds, and a plain sum. Its [traits](super::traits::Outlook) give the tactical
+//! part. The rest is the step that it takes on a map of where each role would like to stand, to which every man on the
+//! board adds a layer.
+
+#[cfg(test)]
+mod tests;
+
+use super::features::{FEATURES, KingBuckets, Perspective, feature};
+use super::traits::{MOVE_TRAITS, Mover, Outlook};
+use crate::chess::{Bitboard, Position, Role, Square};
+use crate::cpu::Cpu;
+use crate::memory::LargeSlice;
+use bytemuck::{Pod, Zeroable};
+use std::sync::Arc;
+
+/// The rating of a move whose odds are e times another's.
+pub(crate) const RATING_UNIT: i32 = 20;
+/// One for each role on each square.
+pub(crate) const PLACES: usize = 6 * 64;
+
+/// A value for each [place]. Sums wrap round, which does no harm to the small differences between them.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Map(pub(crate) [i8; PLACES]);
+
+impl Map {
+    #[inline(always)]
+    fn exchange(&mut self, old: &Self, new: &Self) {
+        for place in 0..PLACES {
+            self.0[place] = self.0[place].wrapping_sub(old.0[place]).wrapping_add(new.0[place]);
+        }
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct PolicyWeights {
+    pub(crate) traits: [i8; MOVE_TRAITS],
+    /// By feature.
+    pub(crate) layers: [Map; FEATURES],
+}
+
+#[derive(Clone)]
+pub(crate) struct Policy(Arc<LargeSlice<PolicyWeights>>);
+
+impl Policy {
+    /// `fill` is given weights that rate all moves alike.
+    pub(crate) fn new(fill: impl FnOnce(&mut PolicyWeights)) -> Self {
+        let mut weights = LargeSlice::essential(1);
+        fill(&mut weights[0]);
+        Self(Arc::new(weights))
+    }
+
+    pub(crate) fn blank() -> Self {
+        Self::new(|_| {})
+    }
+
+    #[inline(always)]
+    pub(crate) fn weights(&self) -> &PolicyWeights {
+        &self.0[0]
+    }
+}
+
+/// How the mover sees the board.
+#[inline(always)]
+pub(crate) fn viewpoint(position: &Position) -> Perspective {
+    KingBuckets::ONE.perspective(position.side(), position.king(position.side()))
+}
+
+/// Where a man is on a map.
+#[inline(always)]
+pub(crate) fn place(viewpoint: Perspective, role: Role, square: Square) -> usize {
+    role.index() * 64 + viewpoint.row(square.index() as u16) % 64
+}
+
+/// The layer that the man on `square` adds, if there is one.
+#[inline(always)]
+pub(crate) fn layer(viewpoint: Perspective, position: &Position, square: Square) -> Option<usize> {
+    position.piece_on(square).map(|piece| viewpoint.row(feature(piece.index(), square)))
+}
+
+/// Rates the moves of one position after another. It keeps the last map of each viewpoint, since few men will differ.
+pub(crate) struct Adviser {
+    policy: Policy,
+    maps: Box<[(Position, Map); Perspective::PER_BUCKET]>,
+}
+
+impl Adviser {
+    pub(super) fn new(policy: Policy) -> Self {
+        Self { policy, maps: Box::new(std::array::from_fn(|_| (Position::EMPTY, Map::zeroed()))) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn advise(&mut self, position: &Position) -> Advice<'_> {
+        static BLANK: Map = Map([0; PLACES]);
+        let (weights, viewpoint) = (self.policy.weights(), viewpoint(position));
+        let (seen, map) = &mut self.maps[viewpoint.index() % Perspective::PER_BUCKET];
+        for square in differences(seen, position) {
+            let (old, new) = (layer(viewpoint, seen, square), layer(viewpoint, position, square));
+            map.exchange(
+                old.map_or(&BLANK, |old| &weights.layers[old]),
+                new.map_or(&BLANK, |new| &weights.layers[new]),
+            );
+        }
+        seen.clone_from(position);
+        Advice { outlook: Outlook::of(position), traits: &weights.traits, map, viewpoint }
+    }
+}
+
+#[inline(always)]
+fn differences(one: &Position, other: &Position) -> Bitboard {
+    let ((roles, colors), (other_roles, other_colors)) = (one.bitboards(), other.bitboards());
+    let mut squares = colors[0] ^ other_colors[0];
+    for (&men, &other_men) in roles.iter().zip(other_roles) {
+        squares |= men ^ other_men;
+    }
+    squares
+}
+
+/// The policy's view of one position.
+pub(crate) struct Advice<'a> {
+    outlook: Outlook,
+    traits: &'a [i8; MOVE_TRAITS],
+    map: &'a Map,
+    viewpoint: Perspective,
+}
+
+/// What the ratings of one man's moves have in common.
+pub(crate) struct Departure {
+    mover: Mover,
+    rating: i32,
+    place_value: i8,
+}
+
+impl Advice<'_> {
+    #[inline(always)]
+    pub(crate) fn departure(&self, cpu: impl Cpu, role: Role, from: Square) -> Departure {
+        let (mover, origin) = self.outlook.mover(cpu, role, from);
+        Departure {
+            mover,
+            rating: self.traits[origin].into(),
+            place_value: self.map.0[place(self.viewpoint, role, from)],
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn rating(&self, cpu: impl Cpu, departure: &Departure, to: Square) -> i32 {
+        let step = self.map.0[place(self.viewpoint, departure.mover.role, to)].wrapping_sub(departure.place_value);
+        let mut rating = departure.rating + i32::from(step);
+        for each in self.outlook.traits(cpu, &departure.mover, to) {
+            rating += i32::from(self.traits[each]);
+        }
+        rating
+    }
+}
