@@ -79,11 +79,10 @@ fn exchange(board: &Board, us: &Army, them: &Army, square: Square) -> Trait {
 #[inline(always)]
 fn plight(board: &Board, us: &Army, them: &Army, square: Square) -> Trait {
     let (role, sight) = (board.role_at(square), board.sight(us.color, square));
-    let outnumbered = !us.once | them.twice & !us.twice & !us.reach[Pawn];
     let dependents = sight & (us.all ^ us.men[King]) & them.once & !us.twice;
     Trait::BLANK
         .level(role, 4)
-        .has(outnumbered | them.harries[role], square)
+        .has(them.holds(us) | them.harries[role], square)
         .count(sight & !us.all & us.holds(them) & !them.harries[role], 2)
         .graded(sight & them.non_pawn_pieces(), !them.once | them.men[Rook] | them.men[Queen])
         .has(them.checks_on(us), square)

@@ -153,7 +153,7 @@ fn neglect(us: &Army, them: &Army, their_paths: Bitboard) -> Octet {
 /// Our men that could be taken at a profit.
 #[inline(always)]
 fn imperilled(us: &Army, them: &Army) -> Bitboard {
-    let mut men = (us.all ^ us.men[King]) & (them.once & !us.once | them.twice & !us.twice & !us.reach[Pawn]);
+    let mut men = (us.all ^ us.men[King]) & them.once & them.holds(us);
     for role in [Knight, Bishop, Rook, Queen] {
         men |= us.men[role] & them.harries[role];
     }

@@ -1,5 +1,5 @@
-//! Late move pruning (LMP), futility pruning, merit, history, SEE and delta pruning. These are pure functions of the node and
-//! the move.
+//! Late move pruning (LMP), futility pruning, merit, history, SEE and delta pruning. These are pure functions of the
+//! node and the move.
 
 use super::reductions::base_reduction;
 use crate::runtime::PLY;
