@@ -10,7 +10,7 @@ mod avx512;
 
 use bytemuck::{Pod, Zeroable};
 use once_cell::sync::Lazy;
-use wide::i16x8;
+use wide::{i16x8, i32x8, u64x4};
 
 /// How many neurons the kernels handle at a time.
 pub(crate) const LANES: usize = 64;
@@ -68,7 +68,11 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     /// A bit for each of `sets` that has one of `squares`.
     #[inline(always)]
     fn meetings(self, sets: &Octet, squares: u64) -> u8 {
-        sets.0.iter().rev().fold(0, |bits, set| 2 * bits + u8::from(set & squares != 0))
+        // SSE2 cannot compare 64 bits, but narrowing with saturation keeps a lane from becoming zero.
+        let narrow = |lanes: i32x8| i16x8::from_i32x8_saturate(lanes);
+        let ([low, high], squares): ([u64x4; 2], _) = (bytemuck::cast(*sets), u64x4::splat(squares));
+        let halves = [narrow(bytemuck::cast(low & squares)), narrow(bytemuck::cast(high & squares))];
+        !narrow(bytemuck::cast(halves)).simd_eq(i16x8::splat(0)).to_bitmask() as u8
     }
 
     /// Adds `words` to the first half of `sums`, and their high bytes to the second. The compiler does not reliably find
