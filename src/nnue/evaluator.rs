@@ -4,7 +4,7 @@ use super::accumulator::AccumulatorStack;
 use super::features::output_bucket;
 use super::head::Head;
 use super::network::Network;
-use super::policy::{Adviser, Policy};
+use super::policy::Adviser;
 use super::sharpness::Sharpness;
 use super::traits::{Board, TraitSet, Traits};
 use crate::chess::{Move, Position};
@@ -21,9 +21,7 @@ impl Evaluator {
     pub(crate) fn new(network: Arc<Network>) -> Self {
         // Packing takes a millisecond, which the first search should not have to spend.
         network.packed_traits();
-        // The search leans on a policy, so a network from before there were any borrows the built-in one.
-        let policy = network.policy.clone().or_else(|| Network::embedded().policy.clone());
-        let adviser = Adviser::new(policy.unwrap_or_else(Policy::blank));
+        let adviser = Adviser::new(network.playing_policy());
         Self { accumulators: AccumulatorStack::new(&network), adviser, network }
     }
 

@@ -77,6 +77,11 @@ impl Network {
         }
     }
 
+    /// The search leans on a policy, so a network from before there were any borrows the built-in one.
+    pub(crate) fn playing_policy(&self) -> Policy {
+        self.policy.clone().or_else(|| Self::embedded().policy.clone()).unwrap_or_else(Policy::blank)
+    }
+
     pub(crate) fn width(&self) -> usize {
         self.blocks * LANES
     }

@@ -197,8 +197,7 @@ impl Learner<'_> {
     }
 
     fn train_policy(&self, recipe: &Recipe) -> Result<Option<Policy>, FileError> {
-        let (policy, games) =
-            (self.best.policy.clone().unwrap_or_else(Policy::blank), self.newest_games(recipe.policy_window())?);
+        let (policy, games) = (self.best.playing_policy(), self.newest_games(recipe.policy_window())?);
         policy_model::train(&policy, games, &mut Random::unpredictable(), &|| self.is_interrupted())
     }
 
