@@ -20,6 +20,10 @@ pub(crate) trait IterativeDeepening<'a>: Sized {
     /// Searches the moves that the root allows, and tells it of each that raises alpha.
     fn search_root(&mut self, alpha: Score, beta: Score, depth: i32) -> Result<Score, Stopped>;
 
+    fn first_depth(&self) -> i32 {
+        1
+    }
+
     /// A chance to improve on an iteration's result, or to end the search.
     fn after_iteration(&mut self, _report: &mut Report<Self::Move>) -> ControlFlow<()> {
         ControlFlow::Continue(())
@@ -29,9 +33,10 @@ pub(crate) trait IterativeDeepening<'a>: Sized {
     fn iterative_deepening(&mut self) -> Report<Self::Move> {
         let mut report = Report::immediate(score::DRAW, vec![self.thread().job.root_moves[0]]);
         let mut stability = Stability::default();
-        for depth in 1..=MAX_PLY as i32 {
+        for depth in self.first_depth()..=MAX_PLY as i32 {
             self.thread().root.begin_iteration(depth);
-            let Ok(lines) = multi_pv(self, &report.lines) else {
+            let earlier = if depth > self.first_depth() { &report.lines[..] } else { &[] };
+            let Ok(lines) = multi_pv(self, earlier) else {
                 keep_partial_result(self.thread(), &mut report);
                 break;
             };
@@ -61,7 +66,7 @@ fn multi_pv<'a, S: IterativeDeepening<'a>>(
 ) -> Result<Vec<Line<S::Move>>, Stopped> {
     let (mut lines, depth) = (Vec::new(), search.thread().root.depth);
     for rank in 0..search.thread().job.multi_pv {
-        let expected = earlier.get(rank).filter(|_| depth > 1);
+        let expected = earlier.get(rank);
         search.thread().root.pv_move = expected.map(|line| line.moves[0]);
         let line = aspiration_search(search, expected.filter(|_| depth >= FIRST_ASPIRATION_DEPTH))?;
         search.thread().root.taken.push(line.moves[0]);

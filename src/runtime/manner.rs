@@ -7,6 +7,8 @@ use crate::random::scramble;
 pub(crate) struct Manner {
     /// Whether helper threads, tablebases and the mate prover may be used.
     pub(crate) is_aided: bool,
+    /// Whether a search of a few hundred nodes may cut corners, as in self-play.
+    pub(crate) is_hasty: bool,
     /// The ply at which every line ends.
     pub(crate) max_ply: usize,
     pub(crate) noise: Option<EvalNoise>,
@@ -15,7 +17,8 @@ pub(crate) struct Manner {
 }
 
 impl Manner {
-    pub(crate) const OBJECTIVE: Self = Self { is_aided: true, max_ply: MAX_PLY, noise: None, draw_score: 0 };
+    pub(crate) const OBJECTIVE: Self =
+        Self { is_aided: true, is_hasty: false, max_ply: MAX_PLY, noise: None, draw_score: 0 };
     pub(crate) const UNAIDED: Self = Self { is_aided: false, ..Self::OBJECTIVE };
 
     /// Mixed into the table's keys, so that no search takes a score from one of another manner. Zero if objective.

@@ -14,6 +14,8 @@ use crate::runtime::score::{self, INFINITY, Score};
 /// Up to this iteration the move order is too poor to prune by on the principal variation. Self-play searches little
 /// deeper, and a pruned defence there would become a false label.
 const LAST_EXHAUSTIVE_ITERATION: i32 = 6;
+/// A hasty search does give up the quiet moves there whose merit is below this. That costs less truth than nodes.
+const LEAST_HASTY_MERIT: i32 = -8000;
 
 /// The best that a node's moves have done so far.
 #[derive(Clone, Copy)]
@@ -33,6 +35,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let Node { position, ply, .. } = *node;
         let is_exhaustive = N::IS_ROOT || (N::IS_PV && self.thread.root.depth <= LAST_EXHAUSTIVE_ITERATION);
         let may_prune = !is_exhaustive && position.non_pawn_pieces(position.side()).any();
+        let is_hasty = N::IS_PV && !N::IS_ROOT && self.setup.manner.is_hasty && !node.is_check;
         let mut standing = Standing { alpha: node.alpha, score: -INFINITY, best_move: None };
         let mut picker = MovePicker::new(node.tt.mv);
         let mut failures = Failures::new();
@@ -59,14 +62,21 @@ impl<C: Cpu> Searcher<'_, C> {
                 merit: picker.merit(),
                 stage: picker.stage(),
             };
-            if may_prune && !score::is_loss(standing.score) {
-                match move_pruning(node, &candidate) {
-                    Pruning::Search => {}
-                    Pruning::Skip => continue,
-                    Pruning::SkipQuiets => {
-                        picker.skip_quiets();
-                        continue;
-                    }
+            let pruning = if score::is_loss(standing.score) {
+                Pruning::Search
+            } else if is_hasty && candidate.merit < LEAST_HASTY_MERIT {
+                Pruning::SkipQuiets
+            } else if may_prune {
+                move_pruning(node, &candidate)
+            } else {
+                Pruning::Search
+            };
+            match pruning {
+                Pruning::Search => {}
+                Pruning::Skip => continue,
+                Pruning::SkipQuiets => {
+                    picker.skip_quiets();
+                    continue;
                 }
             }
             let depth = node.depth - 1 + if Some(mv) == node.tt.mv { tt_move_extension } else { 0 };

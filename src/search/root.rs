@@ -13,6 +13,8 @@ use std::ops::ControlFlow;
 const SHORTENING_NODES: u64 = 20_000_000;
 /// Once there is proved to be no mate, the search goes on to this depth for a move to play.
 const FALLBACK_DEPTH: i32 = 12;
+/// In self-play, the last move's search has left in the table what shallower iterations would find.
+const FIRST_HASTY_DEPTH: i32 = 3;
 
 /// One thread's whole search.
 pub(crate) fn search(setup: &Setup, data: &mut ThreadData, thread: SearchThread<Move>) -> Report<Move> {
@@ -28,6 +30,10 @@ impl<'a, C: Cpu> IterativeDeepening<'a> for Searcher<'a, C> {
 
     fn search_root(&mut self, alpha: Score, beta: Score, depth: i32) -> Searched {
         self.search::<RootNode>(self.setup.game.position(), Request { alpha, beta, depth, ply: 0, is_cut_node: false })
+    }
+
+    fn first_depth(&self) -> i32 {
+        if self.setup.manner.is_hasty { FIRST_HASTY_DEPTH } else { 1 }
     }
 
     fn after_iteration(&mut self, report: &mut Report<Move>) -> ControlFlow<()> {

@@ -62,7 +62,7 @@ impl Recipe {
             if millions < 20 { (KingBuckets::ONE, TraitSet::Sides) } else { (KingBuckets::FOUR, TraitSet::Motifs) };
         Self {
             positions,
-            nodes: (50.0 * (millions as f64 / 15.0).powf(0.6)).clamp(50.0, 1000.0) as u64,
+            nodes: (50.0 * (millions as f64 / 15.0).powf(0.4)).clamp(50.0, 1000.0) as u64,
             guided_share: if millions < 45 { 0.0 } else { 0.85 },
             brief_share: if millions < 45 { 0.0 } else { 0.8 },
             shape: Shape { game: Kind::Chess, width, king_buckets, trait_set },
