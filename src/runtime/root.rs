@@ -6,6 +6,8 @@ use super::score::{self, Bound, Score};
 pub(crate) struct Root<M> {
     /// The depth of the current iteration.
     pub(crate) depth: i32,
+    /// Whether an iteration has finished, so that there is a move to play.
+    pub(super) has_move: bool,
     /// The move to try first.
     pub(crate) pv_move: Option<M>,
     /// How many iterations have ended with a mate.
@@ -24,6 +26,7 @@ impl<M: Copy + PartialEq> Root<M> {
         let efforts = moves.iter().map(|&mv| (mv, 0)).collect();
         Self {
             depth: 0,
+            has_move: false,
             pv_move: None,
             mating_iterations: 0,
             selective_depth: 0,
@@ -34,6 +37,7 @@ impl<M: Copy + PartialEq> Root<M> {
     }
 
     pub(super) fn begin_iteration(&mut self, depth: i32) {
+        self.has_move = self.depth > 0;
         (self.depth, self.selective_depth) = (depth, 1);
         self.taken.clear();
     }

@@ -7,7 +7,7 @@ use super::time_manager::{Iteration, TimeManager};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-/// Depth 1 ignores the limits so that there is a move to play, unless it explodes past this many nodes.
+/// The first iteration ignores the limits so that there is a move to play, unless it explodes past this many nodes.
 const FIRST_ITERATION_NODES: u64 = 20_000;
 /// After this long a search is slow, and tells of its work between iterations too.
 const SLOW: Duration = Duration::from_secs(3);
@@ -70,8 +70,8 @@ impl<'a, M: Copy + PartialEq> SearchThread<'a, M> {
         let total = self.publish_nodes();
         let (interval, must_stop) = match &self.time_manager {
             Some(time) => {
-                let has_move = self.root.depth > 1 || self.nodes > FIRST_ITERATION_NODES;
-                (time.nodes_to_next_check(total), time.must_stop(total) && has_move)
+                let may_stop = self.root.has_move || self.nodes > FIRST_ITERATION_NODES;
+                (time.nodes_to_next_check(total), time.must_stop(total) && may_stop)
             }
             None => (self.job.check_interval, self.job.is_done.load(Relaxed)),
         };

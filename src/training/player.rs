@@ -50,6 +50,14 @@ mod tests {
     }
 
     #[test]
+    fn a_hasty_search_finishes_its_first_iteration_whatever_the_limit() {
+        let game = Game::new("4k3/8/8/3q4/8/4N3/P7/4K3 w - -".parse().unwrap());
+        let (search, manner) = (Search::new(Limits::default().nodes(1)), Manner { is_hasty: true, ..Manner::UNAIDED });
+        let report = game.run(&mut engine(&Network::embedded()), search, manner, None);
+        assert_eq!((report.depth, report.best_move()), (3, game.position().parse_move("Nxd5").ok()));
+    }
+
+    #[test]
     fn a_hasty_search_still_finds_a_mate_that_begins_quietly() {
         let game = Game::new("k7/8/2K5/8/8/8/8/7R w - -".parse().unwrap());
         assert_eq!(i32::from(choose(&mut engine(&Network::embedded()), &game, 3000, None).1), mate_in(3));
