@@ -1,5 +1,6 @@
 //! What self-play and its files need of a game.
 
+use super::theory;
 use crate::chess::{self, Position, chess960};
 use crate::engine::Searchable;
 use crate::family::{self, AnyGame, Kind, MOST_CELLS, Special, Spelling};
@@ -20,13 +21,13 @@ pub(super) trait Learnable: Searchable {
         None
     }
 
-    /// First moves for each side that people like. A network has its favourites, and would seldom see the others.
-    const CENTRAL_MOVES: &[&[&str]] = &[];
+    /// The first moves of a well-known opening, if the game has a theory.
+    fn theory(_: &mut Random) -> Option<Vec<Self::Move>> {
+        None
+    }
 }
 
 impl Learnable for chess::Game {
-    const CENTRAL_MOVES: &[&[&str]] = &[&["c4", "d4", "e4", "e4"], &["c5", "c6", "d5", "d6", "e5", "e6", "g6"]];
-
     fn set_up(_: Kind, fen: Option<&str>) -> Result<Self, String> {
         let start = fen.map(str::parse::<Position>).transpose().map_err(|error| error.to_string())?;
         Ok(Self::new(start.unwrap_or_default()))
@@ -42,6 +43,10 @@ impl Learnable for chess::Game {
 
     fn shuffled_start(random: &mut Random) -> Option<String> {
         Some(chess960::shuffled_start(random).to_string())
+    }
+
+    fn theory(random: &mut Random) -> Option<Vec<chess::Move>> {
+        Some(theory::beginning(random).to_vec())
     }
 }
 

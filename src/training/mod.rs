@@ -30,6 +30,7 @@ mod samples;
 mod scored_pgn;
 mod selfplay;
 mod slab;
+mod theory;
 mod trainer;
 mod wdl_fit;
 

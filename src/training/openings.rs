@@ -9,6 +9,9 @@ use crate::runtime::EvalNoise;
 
 /// One random opening in this many starts from a random array.
 const SHUFFLED_ODDS: usize = 8;
+/// The share of guided openings that begin with theory.
+const THEORY_SHARE: f32 = 0.85;
+const FEWEST_GUIDED_PLIES: usize = 4;
 /// Enough to see that a man hangs.
 const GUIDE_NODES: u64 = 30;
 
@@ -26,15 +29,17 @@ impl<G: Learnable> Opening<G> {
         Self::wandering(kind, 8 + random.below(2), random)
     }
 
-    /// A few random moves, and then those of a player with random opinions. They lead to positions like those of real
-    /// games, which random openings seldom do.
+    /// Theory or a few random moves, and then the moves of a player with random opinions. They lead to positions like
+    /// those of real games, which random openings seldom do.
     pub(super) fn guided(kind: Kind, engine: &mut Engine, random: &mut Random) -> Self {
         loop {
-            let is_central = !G::CENTRAL_MOVES.is_empty() && random.chance(0.5);
-            let mut opening =
-                if is_central { Self::central(kind, random) } else { Self::wandering(kind, random.below(3), random) };
-            let plies = 8 + random.below(11);
-            let noise = EvalNoise { size: 15 + random.below(35) as i32, seed: random.next() };
+            // Many games share each line of theory, and it takes strong opinions to part them.
+            let (mut opening, opinions) = match G::theory(random).filter(|_| random.chance(THEORY_SHARE)) {
+                Some(moves) => (Self::at(kind, None).after(moves), 60 + random.below(60)),
+                None => (Self::wandering(kind, random.below(3), random), 15 + random.below(35)),
+            };
+            let plies = (8 + random.below(11)).max(opening.moves.len() + FEWEST_GUIDED_PLIES + random.below(2));
+            let noise = EvalNoise { size: opinions as i32, seed: random.next() };
             while opening.moves.len() < plies && opening.game.ending().is_none() {
                 opening.push(player::choose(engine, &opening.game, GUIDE_NODES, Some(noise)).0);
             }
@@ -52,13 +57,9 @@ impl<G: Learnable> Opening<G> {
         }
     }
 
-    fn central(kind: Kind, random: &mut Random) -> Self {
-        let mut opening = Self::at(kind, None);
-        for choices in G::CENTRAL_MOVES {
-            let choice = choices[random.below(choices.len())];
-            opening.push(opening.game.parse_move(choice).expect("no first moves block each other"));
-        }
-        opening
+    fn after(mut self, moves: Vec<G::Move>) -> Self {
+        moves.into_iter().for_each(|mv| self.push(mv));
+        self
     }
 
     fn push(&mut self, mv: G::Move) {
@@ -69,10 +70,9 @@ impl<G: Learnable> Opening<G> {
     fn wandering(kind: Kind, plies: usize, random: &mut Random) -> Self {
         loop {
             let start = (random.below(SHUFFLED_ODDS) == 0).then(|| G::shuffled_start(random)).flatten();
-            let mut opening = Self::at(kind, start);
+            let opening = Self::at(kind, start);
             if let Some(moves) = wander(&mut opening.game.clone(), plies, random) {
-                moves.into_iter().for_each(|mv| opening.push(mv));
-                return opening;
+                return opening.after(moves);
             }
         }
     }
