@@ -1,7 +1,8 @@
 //! The squares that each man attacks, from tables built at compile time.
 
+pub(crate) use super::magics::{bishop, rook};
 use super::rays::{Step, ray};
-use super::{Bitboard, Color, Role, Square, magics};
+use super::{Bitboard, Color, Role, Square};
 
 const KING_STEPS: [Step; 8] = [(1, 0), (0, 1), (1, 1), (-1, 1), (-1, 0), (0, -1), (-1, -1), (1, -1)];
 const KNIGHT_STEPS: [Step; 8] = [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
@@ -73,16 +74,6 @@ pub(crate) fn knights(knights: Bitboard) -> Bitboard {
     let (near, wide_edge) = (knights.beside().0, Bitboard::file(0) | Bitboard::file(1));
     let far = (knights & !wide_edge).0 >> 2 | (knights & !wide_edge.shifted(6)).0 << 2;
     Bitboard(near << 16 | near >> 16 | far << 8 | far >> 8)
-}
-
-#[inline(always)]
-pub(crate) fn bishop(square: Square, occupied: Bitboard) -> Bitboard {
-    magics::BISHOP[square].attacks(occupied)
-}
-
-#[inline(always)]
-pub(crate) fn rook(square: Square, occupied: Bitboard) -> Bitboard {
-    magics::ROOK[square].attacks(occupied)
 }
 
 #[inline(always)]
