@@ -35,7 +35,7 @@ pub(crate) trait IterativeDeepening<'a>: Sized {
         let mut stability = Stability::default();
         for depth in self.first_depth()..=MAX_PLY as i32 {
             self.thread().root.begin_iteration(depth);
-            let earlier = if depth > self.first_depth() { &report.lines[..] } else { &[] };
+            let earlier = if self.thread().root.has_move { &report.lines[..] } else { &[] };
             let Ok(lines) = multi_pv(self, earlier) else {
                 keep_partial_result(self.thread(), &mut report);
                 break;
