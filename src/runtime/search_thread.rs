@@ -9,6 +9,8 @@ use std::time::Duration;
 
 /// The first iteration ignores the limits so that there is a move to play, unless it explodes past this many nodes.
 const FIRST_ITERATION_NODES: u64 = 20_000;
+/// The move waits for the last helper, so helpers look for the end more often than they publish their nodes.
+const HELPER_CHECK_INTERVAL: u64 = 64;
 /// After this long a search is slow, and tells of its work between iterations too.
 const SLOW: Duration = Duration::from_secs(3);
 const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
@@ -67,13 +69,16 @@ impl<'a, M: Copy + PartialEq> SearchThread<'a, M> {
 
     #[cold]
     pub(crate) fn check_limits_now(&mut self) -> Result<(), Stopped> {
-        let total = self.publish_nodes();
+        if self.is_main() || self.nodes - self.published_nodes >= self.job.check_interval {
+            self.publish_nodes();
+        }
         let (interval, must_stop) = match &self.time_manager {
             Some(time) => {
+                let total = self.job.nodes.load(Relaxed);
                 let may_stop = self.root.has_move || self.nodes > FIRST_ITERATION_NODES;
                 (time.nodes_to_next_check(total), time.must_stop(total) && may_stop)
             }
-            None => (self.job.check_interval, self.job.is_done.load(Relaxed)),
+            None => (HELPER_CHECK_INTERVAL, self.job.is_done.load(Relaxed)),
         };
         self.next_check = self.nodes + interval;
         self.beat();
