@@ -31,6 +31,7 @@ pub(crate) use piece::Piece;
 pub use piece::{Color, Role};
 pub(crate) use position::FIFTY_MOVES;
 pub use position::Position;
+pub(crate) use reversible::men_moved;
 pub use square::Square;
 
 /// Lets a small type index an array of all its values, with no bounds check.

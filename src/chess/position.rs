@@ -232,6 +232,16 @@ impl Position {
             | attacks::rook(square, occupied) & self.orthogonal_sliders()
     }
 
+    /// The squares on which the two positions have different men.
+    #[inline(always)]
+    pub(crate) fn differences(&self, other: &Self) -> Bitboard {
+        let mut squares = self.colors[0] ^ other.colors[0];
+        for (&men, &other_men) in self.roles.iter().zip(&other.roles) {
+            squares |= men ^ other_men;
+        }
+        squares
+    }
+
     /// Whether no series of moves can give mate: a lone minor piece, or only bishops on one colour.
     #[inline(always)]
     pub(crate) fn is_dead(&self) -> bool {
@@ -294,7 +304,12 @@ impl Position {
     pub(crate) fn likely_key_after(&self, mv: Move) -> u64 {
         let piece = self.mover(mv);
         let taken = self.squares[mv.to()].map_or(0, |victim| zobrist::piece(victim, mv.to()));
-        self.key ^ zobrist::BLACK_TO_MOVE ^ zobrist::piece(piece, mv.from()) ^ zobrist::piece(piece, mv.to()) ^ taken
+        self.likely_key_after_null_move() ^ zobrist::piece(piece, mv.from()) ^ zobrist::piece(piece, mv.to()) ^ taken
+    }
+
+    #[inline(always)]
+    pub(crate) fn likely_key_after_null_move(&self) -> u64 {
+        self.key ^ zobrist::BLACK_TO_MOVE
     }
 
     #[inline(always)]

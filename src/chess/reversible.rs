@@ -37,6 +37,12 @@ static SHUTTLES: Lazy<Vec<Option<Shuttle>>> = Lazy::new(|| {
     table
 });
 
+/// What a move has changed in a key, apart from whose turn it is.
+#[inline(always)]
+pub(crate) fn men_moved(before: u64, after: u64) -> u64 {
+    before ^ after ^ zobrist::BLACK_TO_MOVE
+}
+
 impl Position {
     /// Whether one quiet move by the mover leads to the position with this key.
     #[inline(always)]

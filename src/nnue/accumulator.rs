@@ -3,7 +3,7 @@
 
 use super::features::{self, Perspective};
 use super::network::Network;
-use crate::chess::{Bitboard, Color, Move, Piece, Position, Role, Square};
+use crate::chess::{Color, Move, Piece, Position, Role, Square};
 use crate::cpu::{Block, Cpu, featured};
 use bytemuck::Zeroable;
 
@@ -23,17 +23,14 @@ struct Level {
     is_computed: [bool; 2],
 }
 
-/// The refresh cache (Finny table) has the board that each perspective last saw. After a king's move it is cheaper to
-/// correct that one's accumulator than to start anew.
-#[derive(Clone, Copy, Default)]
-struct CachedBoard([Bitboard; 12]);
-
 pub(super) struct AccumulatorStack {
     top: u8,
     levels: Box<[Level; LEVELS]>,
     /// By level, side and block.
     accumulators: Vec<Block>,
-    cached_boards: Vec<CachedBoard>,
+    /// The refresh cache (Finny table) has the position that each perspective last saw. After a king's move it is
+    /// cheaper to correct that one's accumulator than to start anew.
+    cached_positions: Vec<Position>,
     cached_accumulators: Vec<Block>,
 }
 
@@ -44,7 +41,7 @@ impl AccumulatorStack {
             top: 0,
             levels: Box::new([Level::default(); LEVELS]),
             accumulators: vec![Block::zeroed(); LEVELS * 2 * network.blocks],
-            cached_boards: vec![CachedBoard::default(); perspectives],
+            cached_positions: vec![Position::EMPTY; perspectives],
             cached_accumulators: network.input_biases.repeat(perspectives),
         }
     }
@@ -147,20 +144,27 @@ impl AccumulatorStack {
             let start = offset(network, self.top, side);
             let level = &mut self.levels[usize::from(self.top)];
             let perspective = level.perspectives[side];
+            let seen = &mut self.cached_positions[perspective.index()];
             let accumulators = &mut self.cached_accumulators[perspective.index() * network.blocks..][..network.blocks];
-            let cached = &mut self.cached_boards[perspective.index()].0;
-            for role in Role::ALL {
-                for color in Color::BOTH {
-                    let (piece, now) = (Piece::new(color, role), position.pieces(color, role));
-                    let then = std::mem::replace(&mut cached[piece], now);
-                    for square in now & !then {
-                        combine(accumulators, network.row(perspective.row(feature(piece, square))), Block::plus);
-                    }
-                    for square in then & !now {
-                        combine(accumulators, network.row(perspective.row(feature(piece, square))), Block::minus);
-                    }
+            let row = |position: &Position, square| {
+                network.row(perspective.row(feature(position.piece_on(square).unwrap_or(Piece::WhitePawn), square)))
+            };
+            let changed = seen.differences(position);
+            let (mut arrivals, mut departures) = (changed & position.occupied(), changed & seen.occupied());
+            while arrivals.any() && departures.any() {
+                let (added, removed) = (row(position, arrivals.first()), row(seen, departures.first()));
+                for (sum, (added, removed)) in accumulators.iter_mut().zip(added.iter().zip(removed)) {
+                    *sum = sum.plus(added).minus(removed);
                 }
+                (arrivals, departures) = (arrivals ^ arrivals.first().bit(), departures ^ departures.first().bit());
             }
+            for square in arrivals {
+                combine(accumulators, row(position, square), Block::plus);
+            }
+            for square in departures {
+                combine(accumulators, row(seen, square), Block::minus);
+            }
+            seen.clone_from(position);
             self.accumulators[start..][..network.blocks].copy_from_slice(accumulators);
             level.is_computed[side] = true;
         });

@@ -46,12 +46,12 @@ impl<'a> Head<'a> {
             let (sharpness_weights, mut log_error) = (&*self.network.sharpness_weights, self.log_error);
             let [ours, theirs] = match self.network.packed_traits() {
                 Some(packed) => {
-                    let (mut ours, mut theirs) = (PackedSum::zeroed(), PackedSum::zeroed());
+                    let [mut ours, mut theirs] = [PackedSum::awaiting(traits.len()); 2];
                     for row in rows {
                         (ours, theirs) = (ours.plus(cpu, &packed[row]), theirs.plus(cpu, &packed[row ^ 1]));
                         log_error += i32::from(sharpness_weights[row]);
                     }
-                    [ours.unpack(traits.len()), theirs.unpack(traits.len())]
+                    [ours.unpack(), theirs.unpack()]
                 }
                 None => {
                     let (weights, mut ours, mut theirs) =

@@ -23,21 +23,27 @@ pub(super) fn pack(rows: &[Block]) -> Option<LargeSlice<PackedRow>> {
 }
 
 /// A sum of packed rows. The low bytes are never unpacked: they are what the words add up to beyond the high ones.
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Clone, Copy)]
 pub(super) struct PackedSum(Block);
 
 impl PackedSum {
+    /// The start of a sum of so many rows, which makes up for their offsets.
+    #[inline(always)]
+    pub(super) fn awaiting(rows: usize) -> Self {
+        let offsets = HalfBlock([OFFSET.wrapping_mul(rows as i16).wrapping_neg(); HALF]);
+        Self(bytemuck::cast([offsets, HalfBlock::zeroed()]))
+    }
+
     #[inline(always)]
     pub(super) fn plus(self, cpu: impl Cpu, row: &PackedRow) -> Self {
         Self(cpu.add_words_and_high_bytes(self.0, row))
     }
 
-    /// The sum, given how many rows went into it.
     #[inline(always)]
-    pub(super) fn unpack(self, rows: usize) -> Block {
-        let (offsets, Self(Block(mut sums))) = (OFFSET.wrapping_mul(rows as i16), self);
+    pub(super) fn unpack(self) -> Block {
+        let Self(Block(mut sums)) = self;
         for lane in 0..HALF {
-            sums[lane] = sums[lane].wrapping_sub(sums[HALF + lane] << 8).wrapping_sub(offsets);
+            sums[lane] = sums[lane].wrapping_sub(sums[HALF + lane] << 8);
         }
         Block(sums)
     }
@@ -53,8 +59,8 @@ mod tests {
         let mut random = Random::new(1);
         let mut rows: Vec<Block> = (0..90).map(|_| Block([(); LANES].map(|()| (random.next() as i8).into()))).collect();
         for cpu in crate::cpu::Best::available() {
-            let sum = pack(&rows).unwrap().iter().fold(PackedSum::zeroed(), |sum, row| sum.plus(cpu, row));
-            assert_eq!(sum.unpack(rows.len()), rows.iter().fold(Block::zeroed(), Block::plus), "{}", cpu.name());
+            let sum = pack(&rows).unwrap().iter().fold(PackedSum::awaiting(rows.len()), |sum, row| sum.plus(cpu, row));
+            assert_eq!(sum.unpack(), rows.iter().fold(Block::zeroed(), Block::plus), "{}", cpu.name());
         }
         for weight in [128, -129, i16::MAX] {
             rows[7].0[40] = weight;

@@ -2,7 +2,7 @@
 
 use super::history_updates::bonus_for_eval_swing;
 use super::node::{Finding, Focus, Node, NodeKind, Request, Searched, TtEntry};
-use super::pruning::{internal_iterative_reduction, is_cutoff, revise_reduction};
+use super::pruning::{internal_iterative_reduction, is_cutoff, revise_reduction, suits_null_move};
 use super::searcher::Searcher;
 use crate::chess::{Move, Position};
 use crate::cpu::{Cpu, featured};
@@ -47,6 +47,9 @@ impl<C: Cpu> Searcher<'_, C> {
         if N::IS_PV {
             self.pv.clear(ply);
             self.thread.root.reach(ply);
+        }
+        if suits_null_move(is_cut_node, depth) {
+            self.prefetch_null_move(position);
         }
         self.stack.at(ply + 2).cutoffs = 0;
         let tt: TtEntry = self.table.probe(self.tt_key(position), ply);

@@ -5,7 +5,7 @@ use super::node::Searched;
 use super::ordering::{Butterfly, Histories, PieceTo};
 use super::setup::Setup;
 use super::stack::Stack;
-use crate::chess::{FIFTY_MOVES, Move, Position};
+use crate::chess::{FIFTY_MOVES, Move, Position, men_moved};
 use crate::cpu::Cpu;
 use crate::memory::{LargeSlice, OutOfMemory};
 use crate::nnue::{Evaluator, Network};
@@ -100,6 +100,12 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         self.table.prefetch(position.likely_key_after(mv) ^ self.salt);
     }
 
+    /// A null move is made too quickly to hide the wait for its TT entry, so that is asked for as the node opens.
+    #[inline(always)]
+    pub(super) fn prefetch_null_move(&self, position: &Position) {
+        self.table.prefetch(position.likely_key_after_null_move() ^ self.salt);
+    }
+
     /// Plays a move in a copy of the node's position. [`Self::unmake_move`] must follow, unless the search stops.
     ///
     /// The caller makes the copy, since a position that is returned would be copied twice.
@@ -131,7 +137,6 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         search: impl FnOnce(&mut Self, &Position) -> Searched,
     ) -> Searched {
         let passed = position.after_null_move();
-        self.table.prefetch(self.tt_key(&passed));
         let frame = self.stack.at(ply);
         (frame.piece_to, frame.butterfly, frame.reduction) = (PieceTo::NONE, None, 0);
         self.keys.push(position.key());
@@ -189,9 +194,15 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     #[inline(always)]
     pub(super) fn can_repeat(&self, position: &Position, ply: usize) -> bool {
         let reach = self.reversible_plies(position).min(ply.saturating_sub(1));
-        let mut distance = 3;
+        let key = |plies_ago: usize| self.keys[self.keys.len() - plies_ago];
+        if reach < 3 {
+            return false;
+        }
+        let (mut distance, mut their_changes) = (3, men_moved(key(1), position.key()));
         while distance <= reach {
-            if position.is_one_move_from(self.keys[self.keys.len() - distance]) {
+            their_changes ^= men_moved(key(distance), key(distance - 1));
+            // Their men must all be back already, which is rare and far cheaper to ask.
+            if their_changes == 0 && position.is_one_move_from(key(distance)) {
                 return true;
             }
             distance += 2;

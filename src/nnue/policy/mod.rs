@@ -9,7 +9,7 @@ mod tests;
 
 use super::features::{FEATURES, KingBuckets, Perspective, feature};
 use super::traits::{MOVE_TRAITS, Mover, Outlook};
-use crate::chess::{Bitboard, Position, Role, Square};
+use crate::chess::{Position, Role, Square};
 use crate::cpu::Cpu;
 use crate::memory::LargeSlice;
 use bytemuck::{Pod, Zeroable};
@@ -97,7 +97,7 @@ impl Adviser {
         static BLANK: Map = Map([0; PLACES]);
         let (weights, viewpoint) = (self.policy.weights(), viewpoint(position));
         let (seen, map) = &mut self.maps[viewpoint.index() % Perspective::PER_BUCKET];
-        for square in differences(seen, position) {
+        for square in seen.differences(position) {
             let (old, new) = (layer(viewpoint, seen, square), layer(viewpoint, position, square));
             map.exchange(
                 old.map_or(&BLANK, |old| &weights.layers[old]),
@@ -107,16 +107,6 @@ impl Adviser {
         seen.clone_from(position);
         Advice { outlook: Outlook::of(position), traits: &weights.traits, map, viewpoint }
     }
-}
-
-#[inline(always)]
-fn differences(one: &Position, other: &Position) -> Bitboard {
-    let ((roles, colors), (other_roles, other_colors)) = (one.bitboards(), other.bitboards());
-    let mut squares = colors[0] ^ other_colors[0];
-    for (&men, &other_men) in roles.iter().zip(other_roles) {
-        squares |= men ^ other_men;
-    }
-    squares
 }
 
 /// The policy's view of one position.

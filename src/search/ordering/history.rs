@@ -123,18 +123,6 @@ impl Histories {
         }
     }
 
-    /// The replies to the last move are the part of [`Self::quiet_histories`] that no sibling has just used.
-    #[inline(always)]
-    pub(crate) fn prefetch_replies(&self, side: Color, last: PieceTo) {
-        for role in Role::ALL {
-            for square in [0, 32] {
-                prefetch(
-                    &self.continuation[last.index()][PieceTo::new(Piece::new(side, role), Square::new(square)).index()],
-                );
-            }
-        }
-    }
-
     #[inline(always)]
     pub(crate) fn noisy(&self, position: &Position, mv: Move) -> i32 {
         let (piece_to, victim, defended) = capture_slot(position, mv);
@@ -200,6 +188,19 @@ pub(crate) struct QuietHistories<'a> {
 }
 
 impl QuietHistories<'_> {
+    /// Asks for the parts that the node's siblings are least likely to have used.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self) {
+        for role in Role::ALL {
+            for square in [0, 32] {
+                let piece_to = PieceTo::new(Piece::new(self.side, role), Square::new(square)).index();
+                for table in [self.continuation[0], self.continuation[1], self.pawn_history] {
+                    prefetch(&table[piece_to]);
+                }
+            }
+        }
+    }
+
     /// [`Histories::quiet`], with weaker evidence that is good enough for ordering.
     #[inline(always)]
     pub(crate) fn score(&self, piece: Piece, mv: Move) -> i32 {

@@ -43,8 +43,8 @@ impl ScoredMoves {
         prior: PriorMoves,
     ) -> i32 {
         featured!(cpu, {
-            histories.prefetch_replies(position.side(), prior[0]);
             let histories = histories.quiet_histories(position, prior);
+            histories.prefetch();
             let (total, best) = match adviser {
                 Some(adviser) => {
                     let advice = &adviser.advise(position);

@@ -9,7 +9,7 @@ mod reverse_futility;
 mod tt_cutoff;
 
 pub(crate) use move_pruning::{Pruning, is_promising, lmp_limit, move_pruning};
-pub(crate) use null_move::null_move_depth;
+pub(crate) use null_move::{null_move_depth, suits_null_move};
 pub(crate) use razoring::is_razored;
 pub(crate) use reductions::{
     Circumstances, earned_depth, internal_iterative_reduction, late_move_reduction, revise_reduction,

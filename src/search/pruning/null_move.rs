@@ -41,6 +41,11 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 }
 
+#[inline(always)]
+pub(crate) fn suits_null_move(is_cut_node: bool, depth: i32) -> bool {
+    is_cut_node & (depth >= 3)
+}
+
 /// How deeply to search a pass, if one is likely to fail high.
 #[inline(always)]
 pub(crate) fn null_move_depth(node: &Node<impl Tactics>, estimate: Score) -> Option<i32> {
@@ -48,7 +53,7 @@ pub(crate) fn null_move_depth(node: &Node<impl Tactics>, estimate: Score) -> Opt
     let needed_lead = tunables::nmp_margin()
         - tunables::nmp_margin_per_ply() * depth
         - when(node.is_improving, tunables::nmp_improving());
-    (node.is_cut_node && depth >= 3 && estimate >= beta && node.eval >= beta + needed_lead).then(|| {
+    (suits_null_move(node.is_cut_node, depth) && estimate >= beta && node.eval >= beta + needed_lead).then(|| {
         let for_lead = ((estimate - beta) * tunables::nmp_reduction_for_lead()).min(3 * PLY);
         depth - (tunables::nmp_reduction() + tunables::nmp_reduction_per_ply() * depth + for_lead) / PLY
     })
