@@ -27,19 +27,20 @@ proptest! {
     }
 }
 
+/// Random games are lopsided, so the change is measured against the verdict.
 #[test]
 fn the_motifs_refine_a_rough_verdict() {
     let (mut evaluator, positions) = (Evaluator::new(Network::embedded()), sample_positions());
-    let mut change = |position| {
+    let change_and_verdict = |position| {
         let (full, mut shown) = (evaluator.evaluate_afresh(position), None);
         let rough =
             evaluator.evaluate(crate::cpu::Best::detect(), position, |score, _| shown.replace(score).is_some()).0;
         assert_eq!(shown, Some(rough));
-        (full - rough).abs()
+        ((full - rough).abs(), full.abs())
     };
-    let mut changes: Vec<i32> = positions.iter().map(&mut change).collect();
-    changes.sort_unstable();
-    assert!((5..80).contains(&changes[changes.len() / 2]), "{}", changes[changes.len() / 2]);
+    let (changes, verdicts): (Vec<i32>, Vec<i32>) = positions.iter().map(change_and_verdict).unzip();
+    let [change, verdict] = [changes, verdicts].map(|mut all| *all.select_nth_unstable(positions.len() / 2).1);
+    assert!((5..verdict / 6).contains(&change), "{change} of {verdict}");
 }
 
 #[test]
