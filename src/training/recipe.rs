@@ -12,6 +12,8 @@ use crate::random::Random;
 const MILLION: u64 = 1_000_000;
 /// More passes than this over the same positions teach them by heart.
 const MOST_PASSES: usize = 4;
+/// The window of the first generations, which cannot fill it yet.
+const LEAST_WINDOW: usize = 400_000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Recipe {
@@ -66,7 +68,8 @@ impl Recipe {
             guided_share: if millions < 45 { 0.0 } else { 0.85 },
             brief_share: if millions < 45 { 0.0 } else { 0.8 },
             shape: Shape { game: Kind::Chess, width, king_buckets, trait_set },
-            window: (experience * 3 / 5).min(experience / 4 + 20 * MILLION).clamp(400_000, 150 * MILLION) as usize,
+            window: (experience * 3 / 5).min(experience / 4 + 20 * MILLION).clamp(LEAST_WINDOW as u64, 150 * MILLION)
+                as usize,
             result_weight: if millions < 45 { 0.1 } else { 0.03 },
             samples_per_position: if millions < 45 { 9 } else { 7 },
             batch_size: match millions {
@@ -92,10 +95,10 @@ impl Recipe {
         }
     }
 
-    /// The positions of a game are so alike that a network can learn games by heart. The fewer there are, the harder
-    /// its weights are pulled towards zero.
-    pub(super) fn weight_decay(samples: usize) -> f32 {
-        (5e6 / samples as f32).clamp(0.04, 0.35)
+    /// The positions of a game are so alike that a network can learn games by heart. The fewer it has played, the harder
+    /// its weights are pulled towards zero. Games that are no longer stored count too, or their lessons would be erased.
+    pub(super) fn weight_decay(&self) -> f32 {
+        (5e6 / self.window as f32).clamp(0.04, 0.35)
     }
 
     /// How many of the newest positions the policy learns from. It has few weights, and one thread trains them.
@@ -103,8 +106,24 @@ impl Recipe {
         (2 * self.positions).min(16 * MILLION)
     }
 
-    /// How many samples the trainer sees, when it has `samples` different ones.
+    /// How many samples the trainer sees, when it has `samples` different ones. A network that has lost most of its
+    /// games passes over the rest only once.
     pub(super) fn training_samples(&self, samples: usize) -> usize {
-        (self.positions as usize).saturating_mul(self.samples_per_position).min(samples * MOST_PASSES)
+        let passes = (MOST_PASSES * (samples + LEAST_WINDOW) / self.window).clamp(1, MOST_PASSES);
+        (self.positions as usize).saturating_mul(self.samples_per_position).min(samples * passes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn few_samples_are_drilled_into_a_new_network_but_not_into_an_old_one() {
+        let (new, old) = (Recipe::at(Kind::Chess, 0), Recipe::at(Kind::Chess, 300 * MILLION));
+        assert_eq!((new.training_samples(100_000), new.weight_decay()), (400_000, 0.35));
+        assert_eq!(old.training_samples(9_000_000), 9_000_000);
+        assert!(old.weight_decay() < 0.06);
+        assert_eq!(old.training_samples(old.window), 84_000_000);
     }
 }

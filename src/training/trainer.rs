@@ -24,7 +24,7 @@ pub(super) fn train(
 ) -> Result<Option<f32>, FileError> {
     let batch_size = recipe.batch_size.min(feed.samples).max(1);
     let steps = recipe.training_samples(feed.samples) / batch_size;
-    let weight_decay = Recipe::weight_decay(feed.samples);
+    let weight_decay = recipe.weight_decay();
     let settling_step = (steps as f32 * (1.0 - SETTLING_SHARE)) as usize;
     let bar = progress_bar("training", (steps * batch_size) as u64);
     let mut final_loss = 0.0;
