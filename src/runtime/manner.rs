@@ -7,8 +7,7 @@ use crate::random::scramble;
 pub(crate) struct Manner {
     /// Whether helper threads, tablebases and the mate prover may be used.
     pub(crate) is_aided: bool,
-    /// Whether a search of a few hundred nodes may cut corners, as in self-play.
-    pub(crate) is_hasty: bool,
+    pub(crate) haste: Haste,
     /// The ply at which every line ends.
     pub(crate) max_ply: usize,
     pub(crate) noise: Option<EvalNoise>,
@@ -18,7 +17,7 @@ pub(crate) struct Manner {
 
 impl Manner {
     pub(crate) const OBJECTIVE: Self =
-        Self { is_aided: true, is_hasty: false, max_ply: MAX_PLY, noise: None, draw_score: 0 };
+        Self { is_aided: true, haste: Haste::None, max_ply: MAX_PLY, noise: None, draw_score: 0 };
     pub(crate) const UNAIDED: Self = Self { is_aided: false, ..Self::OBJECTIVE };
 
     /// Mixed into the table's keys, so that no search takes a score from one of another manner. Zero if objective.
@@ -26,6 +25,16 @@ impl Manner {
         let noise = self.noise.map_or(0, |noise| scramble(noise.seed) ^ noise.size as u64);
         scramble(noise ^ ((MAX_PLY - self.max_ply) as u64) << 16 ^ (self.draw_score as u64) << 32)
     }
+}
+
+/// How many corners a search of chess cuts. Self-play gains more from many games than from careful ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Haste {
+    None,
+    /// It skips the first iterations, and the least likely quiet moves on its principal variation.
+    Hasty,
+    /// It skips those iterations too, and tries only the likely moves, even at the root.
+    Glance,
 }
 
 /// Errors of evaluation that stay the same throughout a game.

@@ -27,7 +27,7 @@ pub(crate) use iterative_deepening::IterativeDeepening;
 pub(crate) use job::Job;
 pub use limits::{Clock, Limits};
 pub(crate) use logarithms::{PLY, times_logarithms};
-pub(crate) use manner::{EvalNoise, Manner};
+pub(crate) use manner::{EvalNoise, Haste, Manner};
 pub(crate) use pv_table::PvTable;
 pub use report::Statistics;
 pub(crate) use report::{Event, Line, Observer, Report};

@@ -2,20 +2,22 @@
 
 use super::history_updates::Failures;
 use super::node::{Candidate, Finding, Node, NodeKind, NonPvNode, PvNode, Request, Searched};
-use super::ordering::{MovePicker, PieceTo};
+use super::ordering::{MovePicker, PieceTo, Stage};
 use super::pruning::{Circumstances, Pruning, earned_depth, late_move_reduction, lmp_limit, move_pruning};
 use super::searcher::Searcher;
 use super::singular_extension::Singularity;
 use crate::chess::{Move, Position};
 use crate::cpu::Cpu;
-use crate::runtime::Stopped;
 use crate::runtime::score::{self, INFINITY, Score};
+use crate::runtime::{Haste, Stopped};
 
 /// Up to this iteration the move order is too poor to prune by on the principal variation. Self-play searches little
 /// deeper, and a pruned defence there would become a false label.
 const LAST_EXHAUSTIVE_ITERATION: i32 = 6;
 /// A hasty search does give up the quiet moves there whose merit is below this. That costs less truth than nodes.
 const LEAST_HASTY_MERIT: i32 = -8000;
+/// The same for a glance, at the root too.
+const LEAST_GLANCED_MERIT: i32 = 1000;
 
 /// The best that a node's moves have done so far.
 #[derive(Clone, Copy)]
@@ -35,7 +37,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let Node { position, ply, .. } = *node;
         let is_exhaustive = N::IS_ROOT || (N::IS_PV && self.thread.root.depth <= LAST_EXHAUSTIVE_ITERATION);
         let may_prune = !is_exhaustive && position.non_pawn_pieces(position.side()).any();
-        let is_hasty = N::IS_PV && !N::IS_ROOT && self.setup.manner.is_hasty && !node.is_check;
+        let haste = if N::IS_PV && !node.is_check { self.setup.manner.haste } else { Haste::None };
         let mut standing = Standing { alpha: node.alpha, score: -INFINITY, best_move: None };
         let mut picker = MovePicker::new(node.tt.mv);
         let mut failures = Failures::new();
@@ -64,9 +66,9 @@ impl<C: Cpu> Searcher<'_, C> {
             };
             let pruning = if score::is_loss(standing.score) {
                 Pruning::Search
-            } else if is_hasty && candidate.merit < LEAST_HASTY_MERIT {
+            } else if candidate.stage == Stage::Quiet && is_overlooked::<N>(haste, candidate.merit) {
                 Pruning::SkipQuiets
-            } else if may_prune {
+            } else if may_prune || haste == Haste::Glance {
                 move_pruning(node, &candidate)
             } else {
                 Pruning::Search
@@ -191,6 +193,16 @@ impl<C: Cpu> Searcher<'_, C> {
             self.update_histories_after_re_search(node, candidate.mv, score > alpha);
         }
         Ok((score, earned))
+    }
+}
+
+/// Whether haste gives up a quiet move on the principal variation.
+#[inline(always)]
+fn is_overlooked<N: NodeKind>(haste: Haste, merit: i32) -> bool {
+    match haste {
+        Haste::None => false,
+        Haste::Hasty => !N::IS_ROOT && merit < LEAST_HASTY_MERIT,
+        Haste::Glance => merit < LEAST_GLANCED_MERIT,
     }
 }
 

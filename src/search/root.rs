@@ -6,7 +6,7 @@ use super::setup::Setup;
 use crate::chess::Move;
 use crate::cpu::{Cpu, with_best_cpu};
 use crate::runtime::score::{self, Bound, Score};
-use crate::runtime::{IterativeDeepening, Line, Report, SearchThread};
+use crate::runtime::{Haste, IterativeDeepening, Line, Report, SearchThread};
 use std::ops::ControlFlow;
 
 /// The prover's nodes for shortening a mate that is already short enough.
@@ -33,7 +33,7 @@ impl<'a, C: Cpu> IterativeDeepening<'a> for Searcher<'a, C> {
     }
 
     fn first_depth(&self) -> i32 {
-        if self.setup.manner.is_hasty { FIRST_HASTY_DEPTH } else { 1 }
+        if self.setup.manner.haste == Haste::None { 1 } else { FIRST_HASTY_DEPTH }
     }
 
     fn after_iteration(&mut self, report: &mut Report<Move>) -> ControlFlow<()> {

@@ -3,7 +3,7 @@
 use super::batch::Half;
 use super::model::Shape;
 use super::played_game::PlayedGame;
-use super::samples::{Label, Sample, targets};
+use super::samples::{Blend, Label, Sample, targets};
 use crate::chess::{Bitboard, Color, Game, Position, Role, Square};
 use crate::family::Kind;
 use crate::nnue::{self, Board, TraitSet, Traits};
@@ -57,10 +57,10 @@ impl Sample for ChessSample {
     type Rows = [u16; 32];
 
     /// Quiescence deals with checks and captures, but only the network can see a sacrifice.
-    fn of_games(games: &[PlayedGame], kind: Kind, result_weight: f32) -> Result<Vec<Self>, String> {
+    fn of_games(games: &[PlayedGame], kind: Kind, blend: Blend) -> Result<Vec<Self>, String> {
         let mut samples = Vec::new();
         for game in games {
-            let targets = targets(game, result_weight);
+            let targets = targets(game, blend);
             game.replay(kind, |so_far: &Game, mv, index| {
                 let position = so_far.position();
                 if !position.is_check() && (mv.is_quiet() || !position.see_at_least(mv, -Role::Pawn.value() / 2)) {
@@ -111,7 +111,7 @@ mod tests {
     use super::*;
 
     fn samples_of(game: &PlayedGame, result_weight: f32) -> Result<Vec<ChessSample>, String> {
-        ChessSample::of_games(std::slice::from_ref(game), Kind::Chess, result_weight)
+        ChessSample::of_games(std::slice::from_ref(game), Kind::Chess, Blend { result_weight, ..Blend::FAR })
     }
 
     #[test]
@@ -135,6 +135,10 @@ mod tests {
         let samples = samples_of(&game, 0.1).unwrap();
         assert!((samples[0].target - 0.9 * 0.25 * 0.5).abs() < 1e-6);
         assert!((samples[1].target - 1.0).abs() < 1e-6);
+
+        let near = Blend { look_ahead: 0.3, result_weight: 0.0 };
+        let samples = ChessSample::of_games(std::slice::from_ref(&game), Kind::Chess, near).unwrap();
+        assert!((samples[0].target - 0.7 * 0.5).abs() < 1e-6);
 
         let unfinished = PlayedGame { moves: vec![(first.bits(), 400)], outcome: Outcome::Unfinished, ..game };
         assert!((samples_of(&unfinished, 0.1).unwrap()[0].target - sigmoid(1.0)).abs() < 1e-6);

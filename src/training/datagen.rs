@@ -1,7 +1,7 @@
 //! Openings for others who play our games for us, as OpenBench does.
 
 use super::openings::{self, Opening};
-use super::player;
+use super::player::{self, Effort};
 use super::recipe::Recipe;
 use crate::chess::{Game, Position, epd};
 use crate::files::{self, FileError, InFile};
@@ -38,7 +38,8 @@ pub(crate) fn openings(
         };
         let mut game = Game::new(starts[random.below(starts.len())].clone());
         openings::wander(&mut game, 2 + random.below(2), &mut random)?;
-        (number >= FUSSY_ATTEMPTS || player::choose(&mut engine, &game, 500, None).1.abs() <= LARGEST_LEAD)
+        (number >= FUSSY_ATTEMPTS
+            || player::choose(&mut engine, &game, Effort::Nodes(500), None).1.abs() <= LARGEST_LEAD)
             .then_some(game)
     };
     Ok(std::iter::from_fn(move || (0..MOST_ATTEMPTS).find_map(&mut attempt).map(|game| game.position().clone())))

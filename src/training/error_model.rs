@@ -19,13 +19,20 @@ pub(super) struct ErrorModel {
     /// In doublings, with one lane for each row of traits.
     weights: Vec<Weights>,
     gradients: Vec<Row>,
+    /// The error when the weights add up to nothing.
+    usual_error: f32,
 }
 
 impl ErrorModel {
-    pub(super) fn new(stored: &SharpnessWeights) -> Self {
+    /// The search's margins must not follow the `noise` of the targets, so that is divided out.
+    pub(super) fn new(stored: &SharpnessWeights, noise: f32) -> Self {
         let weight = |index: usize| stored.get(index).map_or(0.0, |&weight| f32::from(weight) / DOUBLING as f32);
         let row = |row: usize| Weights::new(Row(std::array::from_fn(|lane| weight(row * LANES + lane))));
-        Self { weights: (0..ROWS).map(row).collect(), gradients: vec![Row::ZERO; ROWS] }
+        Self {
+            weights: (0..ROWS).map(row).collect(),
+            gradients: vec![Row::ZERO; ROWS],
+            usual_error: USUAL_ERROR * noise,
+        }
     }
 
     pub(super) fn stored(&self) -> SharpnessWeights {
@@ -40,7 +47,7 @@ impl ErrorModel {
     pub(super) fn weigh(&mut self, traits: &Traits, points: f32, target: f32) -> f32 {
         let expected = traits.iter().map(|&row| self.weight(row.into())).sum::<f32>().exp2();
         let points_per_score = (points * (1.0 - points)).max(0.05) / EVAL_SCALE as f32;
-        let surprise = (points - target).abs() / (points_per_score * USUAL_ERROR * expected);
+        let surprise = (points - target).abs() / (points_per_score * self.usual_error * expected);
         let gradient = (1.0 - surprise.min(LARGEST_SURPRISE)) * GRADIENT_SCALE;
         for row in traits.iter().map(|&row| usize::from(row)) {
             self.gradients[row / LANES].0[row % LANES] += gradient;
@@ -64,13 +71,13 @@ mod tests {
     #[test]
     fn noisy_positions_are_found_and_count_for_less() {
         let (calm, sharp) = (Traits::from_iter([0, 1]), Traits::from_iter([0, 70, 71, 200, 6299]));
-        let mut error_model = ErrorModel::new(&[0; TRAIT_ROWS]);
+        let mut error_model = ErrorModel::new(&[0; TRAIT_ROWS], 0.5);
         let mut weights = [0.0; 2];
         for step in 1..=2000 {
             // Near an even score, a point of the game is worth 1600.
             weights = [
-                error_model.weigh(&calm, 0.5, 0.5 + 80.0 / 1600.0),
-                error_model.weigh(&sharp, 0.5, 0.5 - 160.0 / 1600.0),
+                error_model.weigh(&calm, 0.5, 0.5 + 40.0 / 1600.0),
+                error_model.weigh(&sharp, 0.5, 0.5 - 80.0 / 1600.0),
             ];
             error_model.descend(StepSize::new(0.001, 0.0, step, true));
         }

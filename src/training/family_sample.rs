@@ -3,7 +3,7 @@
 use super::batch::Half;
 use super::model::Shape;
 use super::played_game::PlayedGame;
-use super::samples::{Label, Sample, targets};
+use super::samples::{Blend, Label, Sample, targets};
 use crate::chess::Color;
 use crate::family::{Board, Cells, Game, Kind, Piece};
 use crate::nnue::{EVAL_SCALE, Inputs, Traits, family_traits};
@@ -44,11 +44,11 @@ impl FamilySample {
 impl Sample for FamilySample {
     type Rows = [u16; MOST_MEN];
 
-    fn of_games(games: &[PlayedGame], kind: Kind, result_weight: f32) -> Result<Vec<Self>, String> {
+    fn of_games(games: &[PlayedGame], kind: Kind, blend: Blend) -> Result<Vec<Self>, String> {
         let Kind::Variant(variant) = kind else { return Err("chess has samples of its own".into()) };
         let (placement, mut samples) = (Placement::new(variant), Vec::new());
         for game in games {
-            let targets = targets(game, result_weight);
+            let targets = targets(game, blend);
             game.replay(kind, |Game { board, .. }: &Game, mv, index| {
                 if board.is_quiet(mv) && !board.is_check() {
                     samples.push(Self::new(board, &placement, targets[index]));

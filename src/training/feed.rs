@@ -1,7 +1,7 @@
 //! Batches of samples in random order, from more games than memory holds.
 
 use super::inventory::Span;
-use super::samples::Sample;
+use super::samples::{Blend, Sample};
 use crate::family::Kind;
 use crate::files::{FileError, InFile};
 use crate::memory;
@@ -20,7 +20,7 @@ pub(super) fn room() -> usize {
 /// Deals spans of games at random into a buffer, and shuffles that. A pass uses each span once.
 pub(super) struct Feed<S> {
     kind: Kind,
-    result_weight: f32,
+    blend: Blend,
     spans: Vec<Span>,
     dealt_spans: usize,
     buffer: Vec<S>,
@@ -36,12 +36,11 @@ impl<S: Sample> Feed<S> {
     pub(super) fn new(
         kind: Kind,
         spans: Vec<Span>,
-        result_weight: f32,
+        blend: Blend,
         room: usize,
         random: &mut Random,
     ) -> Result<Self, FileError> {
-        let mut feed =
-            Self { kind, result_weight, spans, capacity: (room / size_of::<S>()).max(1), ..Self::of(Vec::new()) };
+        let mut feed = Self { kind, blend, spans, capacity: (room / size_of::<S>()).max(1), ..Self::of(Vec::new()) };
         feed.fill(random)?;
         let positions = |spans: &[Span]| spans.iter().map(|span| span.positions).sum::<u64>().max(1) as f64;
         feed.samples =
@@ -54,7 +53,7 @@ impl<S: Sample> Feed<S> {
         let (samples, spans) = (buffer.len(), Vec::new());
         Self {
             kind: Kind::Chess,
-            result_weight: 0.0,
+            blend: Blend::FAR,
             spans,
             dealt_spans: 0,
             buffer,
@@ -93,8 +92,7 @@ impl<S: Sample> Feed<S> {
         let dealt = &undealt[..undealt.iter().take_while(fits).count().max(1).min(undealt.len())];
         self.buffer.reserve_exact(dealt.iter().map(|span| span.positions as usize).sum());
         for spans in dealt.chunks(SPANS_AT_ONCE.max(rayon::current_num_threads())) {
-            let samples_of =
-                |span: &Span| S::of_games(&span.games()?, self.kind, self.result_weight).in_file(&span.path);
+            let samples_of = |span: &Span| S::of_games(&span.games()?, self.kind, self.blend).in_file(&span.path);
             let parts: Vec<Vec<S>> = spans.par_iter().map(samples_of).collect::<Result<_, _>>()?;
             parts.iter().for_each(|samples| self.buffer.extend(samples));
         }
@@ -121,9 +119,14 @@ mod tests {
             game.moves[0].1 = number / 100;
             file.append(&game).unwrap();
         }
-        let mut feed =
-            Feed::<ChessSample>::new(Kind::Chess, Inventory::of(&path).unwrap().spans, 0.0, 100_000, &mut random)
-                .unwrap();
+        let mut feed = Feed::<ChessSample>::new(
+            Kind::Chess,
+            Inventory::of(&path).unwrap().spans,
+            Blend::FAR,
+            100_000,
+            &mut random,
+        )
+        .unwrap();
         assert!(!feed.is_whole && feed.samples.abs_diff(10_000) < 2);
         let mut counts = std::collections::HashMap::new();
         for _ in 0..10_000 {

@@ -30,7 +30,7 @@ impl Job {
     /// Plays on the current thread pool, and returns the games and positions in the file.
     pub(crate) fn run(&self, path: &Path) -> Result<(u64, u64), FileError> {
         let (started, recipe) = (Instant::now(), Recipe::at(self.network.game, self.network.experience));
-        let recipe = Recipe { nodes: self.nodes.unwrap_or(recipe.nodes), ..recipe };
+        let recipe = recipe.with_nodes(self.nodes);
         let play = |engine: &mut _, number: u64| {
             selfplay::training_game(engine, &recipe, scramble(self.seed).wrapping_add(number))
         };

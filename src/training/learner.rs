@@ -108,8 +108,7 @@ impl Learner<'_> {
     }
 
     fn recipe(&self, experience: u64) -> Recipe {
-        let mut recipe = Recipe::at(self.best.game, experience);
-        recipe.nodes = self.plan.nodes.unwrap_or(recipe.nodes);
+        let mut recipe = Recipe::at(self.best.game, experience).with_nodes(self.plan.nodes);
         recipe.shape.width = self.plan.width.unwrap_or(recipe.shape.width);
         recipe
     }
@@ -187,18 +186,18 @@ impl Learner<'_> {
         let mut random = Random::unpredictable();
         let window =
             self.newest_games((recipe.window as u64 * POSITIONS_PER_FOUR_SAMPLES / 4).max(recipe.positions))?;
-        let mut feed = Feed::<S>::new(self.best.game, window, recipe.result_weight, feed::room(), &mut random)?;
+        let mut feed = Feed::<S>::new(self.best.game, window, recipe.blend, feed::room(), &mut random)?;
         // A network knows more than a part-filled window can teach it again, so it is disturbed less.
         let fullness = (feed.samples as f32 / recipe.window as f32).min(1.0);
         let recipe = Recipe { rate: recipe.rate * fullness, ..*recipe };
-        let mut model = Model::new(&self.best, recipe.shape, &mut random);
+        let mut model = Model::new(&self.best, recipe.shape, recipe.blend, &mut random);
         let loss = trainer::train(&mut model, &mut feed, &recipe, &mut random, &|| self.is_interrupted())?;
         Ok(loss.map(|loss| (model.to_network(), loss)))
     }
 
     fn train_policy(&self, recipe: &Recipe) -> Result<Option<Policy>, FileError> {
         let (policy, games) = (self.best.playing_policy(), self.newest_games(recipe.policy_window())?);
-        policy_model::train(&policy, games, &mut Random::unpredictable(), &|| self.is_interrupted())
+        policy_model::train(&policy, games, recipe, &mut Random::unpredictable(), &|| self.is_interrupted())
     }
 
     /// Plays a new network against the best so far. The games are kept, to be learned from too.

@@ -3,7 +3,7 @@
 use super::batch::Batch;
 use super::error_model::ErrorModel;
 use super::optimiser::{Row, StepSize, Weights};
-use super::samples::{Sample, sigmoid};
+use super::samples::{Blend, Sample, sigmoid};
 use super::slab::Slab;
 use crate::chess::{Color, Piece, Role, Square};
 use crate::cpu::{ACTIVATION_CEILING, LANES, with_best_cpu};
@@ -39,7 +39,7 @@ pub(super) struct Model {
 
 impl Model {
     /// A model that evaluates as `network` does, grown to `shape` where that is larger.
-    pub(super) fn new(network: &Network, shape: Shape, random: &mut Random) -> Self {
+    pub(super) fn new(network: &Network, shape: Shape, blend: Blend, random: &mut Random) -> Self {
         let king_buckets = if network.king_buckets.count() > 1 { network.king_buckets } else { shape.king_buckets };
         let mut slabs: Vec<Slab> = (0..network.blocks).map(|block| Slab::of(network, block, &king_buckets)).collect();
         let shape =
@@ -52,7 +52,7 @@ impl Model {
         slabs.extend((slabs.len()..shape.width / LANES).map(|_| Slab::random(&shape, random)));
         let biases =
             std::array::from_fn(|lane| network.output_biases.get(lane).map_or(0.0, |&bias| bias as f32 / BIAS_UNIT));
-        let error_model = ErrorModel::new(&network.sharpness_weights);
+        let error_model = ErrorModel::new(&network.sharpness_weights, blend.noise());
         Self { slabs, output_biases: Weights::new(Row(biases)), error_model, shape }
     }
 
@@ -169,6 +169,7 @@ mod tests {
         let mut model = Model::new(
             &network,
             Shape { game: Kind::Chess, width: 0, king_buckets: KingBuckets::FOUR, trait_set: TraitSet::Motifs },
+            Blend::FAR,
             &mut Random::new(1),
         );
         let right = model.output_biases.values.0[bucket];
@@ -189,7 +190,7 @@ mod tests {
                 king_buckets: KingBuckets::FOUR,
                 trait_set: TraitSet::Motifs,
             };
-            let mut model = Model::new(&network, shape, &mut Random::new(2));
+            let mut model = Model::new(&network, shape, Blend::FAR, &mut Random::new(2));
             let (mut old, mut grown) = (Evaluator::new(network), Evaluator::new(Arc::new(model.to_network())));
             for position in sample_positions() {
                 let batch = [ChessSample::new(&position, 0.5)];
@@ -215,7 +216,7 @@ mod tests {
                 .iter_mut()
                 .for_each(|block| block.0.fill_with(|| (9.0 * random.signed_unit()) as i16));
             let network = Arc::new(Network::from_bytes(&network.to_bytes()).unwrap());
-            let mut model = Model::new(&network, Recipe::at(game, 5_000_000).shape, &mut random);
+            let mut model = Model::new(&network, Recipe::at(game, 5_000_000).shape, Blend::FAR, &mut random);
             let (mut evaluator, mut played) =
                 (nnue::FamilyEvaluator::new(network), crate::family::Game::set_up(game, None).unwrap());
             while let Some(mv) = random.pick(&played.legal_moves()).filter(|_| played.board.move_number < 150) {

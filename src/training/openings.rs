@@ -1,7 +1,7 @@
 //! Random starts for games.
 
 use super::learnable::Learnable;
-use super::player;
+use super::player::{self, Effort};
 use crate::engine::Engine;
 use crate::family::{Kind, Playable};
 use crate::random::Random;
@@ -13,7 +13,7 @@ const SHUFFLED_ODDS: usize = 8;
 const THEORY_SHARE: f32 = 0.85;
 const FEWEST_GUIDED_PLIES: usize = 4;
 /// Enough to see that a man hangs.
-const GUIDE_NODES: u64 = 30;
+const GUIDE_EFFORT: Effort = Effort::Nodes(30);
 
 #[derive(Clone)]
 pub(super) struct Opening<G> {
@@ -41,7 +41,7 @@ impl<G: Learnable> Opening<G> {
             let plies = (8 + random.below(11)).max(opening.moves.len() + FEWEST_GUIDED_PLIES + random.below(2));
             let noise = EvalNoise { size: opinions as i32, seed: random.next() };
             while opening.moves.len() < plies && opening.game.ending().is_none() {
-                opening.push(player::choose(engine, &opening.game, GUIDE_NODES, Some(noise)).0);
+                opening.push(player::choose(engine, &opening.game, GUIDE_EFFORT, Some(noise)).0);
             }
             if opening.game.ending().is_none() {
                 return opening;
@@ -99,7 +99,7 @@ mod tests {
         for _ in 0..100 {
             let Opening { game, .. } = Opening::<Game>::guided(Kind::Chess, &mut engine, &mut random);
             engine.new_game();
-            level += i32::from(player::choose(&mut engine, &game, 300, None).1.abs() < 200);
+            level += i32::from(player::choose(&mut engine, &game, Effort::Nodes(300), None).1.abs() < 200);
             keys.insert(game.position().key());
         }
         assert!(keys.len() == 100 && level >= 85, "{} different, {level} level", keys.len());

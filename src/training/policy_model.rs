@@ -1,6 +1,8 @@
 //! Training the policy: logistic regression on the quiet moves that were played, by Adagrad.
 
 use super::inventory::Span;
+use super::played_game::Outcome;
+use super::recipe::Recipe;
 use crate::chess::{Game, Move, Position};
 use crate::cpu::{Cpu, featured, with_best_cpu};
 use crate::family::Kind;
@@ -46,6 +48,7 @@ struct PolicyModel {
 pub(super) fn train(
     policy: &Policy,
     mut spans: Vec<Span>,
+    recipe: &Recipe,
     random: &mut Random,
     is_interrupted: &(dyn Fn() -> bool + Sync),
 ) -> Result<Option<Policy>, FileError> {
@@ -56,7 +59,8 @@ pub(super) fn train(
             return Ok(None);
         }
         let rate = RATE * (1.0 - done as f32 / spans.len() as f32);
-        for game in span.games()? {
+        // A glance tries only the moves that the policy likes already.
+        for game in span.games()?.iter().filter(|game| !(recipe.glances && game.outcome == Outcome::Unfinished)) {
             let learn = |so_far: &Game, mv: Move, index: usize| {
                 if mv.is_quiet() && game.moves[index].1.saturating_abs() <= LARGEST_LEAD {
                     with_best_cpu!(|cpu| model.learn(cpu, so_far.position(), mv, rate));

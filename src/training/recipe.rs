@@ -4,12 +4,15 @@
 use super::learnable::Learnable;
 use super::model::Shape;
 use super::openings::Opening;
+use super::samples::Blend;
 use crate::engine::Engine;
 use crate::family::Kind;
 use crate::nnue::{KingBuckets, TraitSet};
 use crate::random::Random;
 
 const MILLION: u64 = 1_000_000;
+/// From this experience, what is left to learn is small and scattered, and takes very many positions with little noise.
+const MATURE_MILLIONS: u64 = 300;
 /// More passes than this over the same positions teach them by heart.
 const MOST_PASSES: usize = 4;
 /// The window of the first generations, which cannot fill it yet.
@@ -26,11 +29,12 @@ pub(super) struct Recipe {
     /// The share of games that are broken off. Strong players decide a game early, so that stage needs the most
     /// positions; but a young network needs results.
     pub(super) brief_share: f32,
+    /// Whether those games are played at a glance, which takes a policy that can be trusted.
+    pub(super) glances: bool,
     pub(super) shape: Shape,
     /// How many of the newest samples to train on.
     pub(super) window: usize,
-    /// How much of a target is the game's result, which guides a weak network but is mostly noise to a strong one.
-    pub(super) result_weight: f32,
+    pub(super) blend: Blend,
     /// How many samples the trainer sees for each position played.
     pub(super) samples_per_position: usize,
     pub(super) batch_size: usize,
@@ -47,18 +51,18 @@ impl Recipe {
         // These games begin with a sound evaluation, and with a search that needs more nodes to see as much.
         let width = [64, 128, 192, 256][[2, 20, 50].partition_point(|&millions| millions * MILLION <= experience)];
         let shape = Shape { game, width, king_buckets: KingBuckets::ONE, trait_set: TraitSet::Sides };
-        Self { shape, nodes: 2 * chess.nodes, guided_share: 0.7, brief_share: 0.5, ..chess }
+        Self { shape, nodes: 2 * chess.nodes, guided_share: 0.7, brief_share: 0.5, glances: false, ..chess }
     }
 
     fn for_chess(experience: u64) -> Self {
-        let positions = (experience / 5).clamp(150_000, 12 * MILLION);
         let millions = experience / MILLION;
+        let is_mature = millions >= MATURE_MILLIONS;
+        let positions = if is_mature { 36 * MILLION } else { (experience / 5).clamp(150_000, 12 * MILLION) };
         let width = match millions {
             0..5 => 128,
             5..35 => 256,
             35..80 => 384,
-            80..400 => 448,
-            _ => 512,
+            _ => 448,
         };
         let (king_buckets, trait_set) =
             if millions < 20 { (KingBuckets::ONE, TraitSet::Sides) } else { (KingBuckets::FOUR, TraitSet::Motifs) };
@@ -66,12 +70,25 @@ impl Recipe {
             positions,
             nodes: (50.0 * (millions as f64 / 15.0).powf(0.4)).clamp(50.0, 1000.0) as u64,
             guided_share: if millions < 45 { 0.0 } else { 0.85 },
-            brief_share: if millions < 45 { 0.0 } else { 0.8 },
+            brief_share: match millions {
+                0..45 => 0.0,
+                45..MATURE_MILLIONS => 0.8,
+                _ => 0.9,
+            },
+            glances: is_mature,
             shape: Shape { game: Kind::Chess, width, king_buckets, trait_set },
             window: (experience * 3 / 5).min(experience / 4 + 20 * MILLION).clamp(LEAST_WINDOW as u64, 150 * MILLION)
                 as usize,
-            result_weight: if millions < 45 { 0.1 } else { 0.03 },
-            samples_per_position: if millions < 45 { 9 } else { 7 },
+            blend: match millions {
+                0..45 => Blend::FAR,
+                45..MATURE_MILLIONS => Blend { result_weight: 0.03, ..Blend::FAR },
+                _ => Blend { look_ahead: 0.3, result_weight: 0.01 },
+            },
+            samples_per_position: match millions {
+                0..45 => 9,
+                45..MATURE_MILLIONS => 7,
+                _ => 5,
+            },
             batch_size: match millions {
                 0..5 => 2048,
                 5..20 => 4096,
@@ -84,6 +101,11 @@ impl Recipe {
                 _ => 0.0009,
             },
         }
+    }
+
+    /// A user's limit holds for every move.
+    pub(super) fn with_nodes(self, nodes: Option<u64>) -> Self {
+        nodes.map_or(self, |nodes| Self { nodes, glances: false, ..self })
     }
 
     pub(super) fn opening<G: Learnable>(&self, engine: &mut Engine, random: &mut Random) -> Opening<G> {
@@ -103,7 +125,8 @@ impl Recipe {
 
     /// How many of the newest positions the policy learns from. It has few weights, and one thread trains them.
     pub(super) fn policy_window(&self) -> u64 {
-        (2 * self.positions).min(16 * MILLION)
+        // It skips the games that were played at a glance, which hold three positions in four.
+        (2 * self.positions).min(16 * MILLION) * if self.glances { 4 } else { 1 }
     }
 
     /// How many samples the trainer sees, when it has `samples` different ones. A network that has lost most of its
@@ -120,10 +143,22 @@ mod tests {
 
     #[test]
     fn few_samples_are_drilled_into_a_new_network_but_not_into_an_old_one() {
-        let (new, old) = (Recipe::at(Kind::Chess, 0), Recipe::at(Kind::Chess, 300 * MILLION));
+        let (new, old) = (Recipe::at(Kind::Chess, 0), Recipe::at(Kind::Chess, 290 * MILLION));
         assert_eq!((new.training_samples(100_000), new.weight_decay()), (400_000, 0.35));
         assert_eq!(old.training_samples(9_000_000), 9_000_000);
         assert!(old.weight_decay() < 0.06);
         assert_eq!(old.training_samples(old.window), 84_000_000);
+    }
+
+    #[test]
+    fn only_a_mature_network_for_chess_glances_and_only_if_no_nodes_are_asked_for() {
+        let (mature, xiangqi) = (MATURE_MILLIONS * MILLION, Kind::named("xiangqi").unwrap());
+        let recipes = [
+            Recipe::at(Kind::Chess, mature).with_nodes(None),
+            Recipe::at(Kind::Chess, mature).with_nodes(Some(500)),
+            Recipe::at(Kind::Chess, mature - 1),
+            Recipe::at(xiangqi, mature),
+        ];
+        assert_eq!(recipes.map(|recipe| recipe.glances), [true, false, false, false]);
     }
 }

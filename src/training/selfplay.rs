@@ -3,7 +3,7 @@
 use super::learnable::Learnable;
 use super::openings::Opening;
 use super::played_game::{Outcome, PlayedGame};
-use super::player;
+use super::player::{self, Effort};
 use super::recipe::Recipe;
 use crate::chess::Color;
 use crate::engine::Engine;
@@ -68,7 +68,12 @@ pub(super) fn training_game(engine: &mut Engine, recipe: &Recipe, seed: u64) -> 
     fn play_as<G: Learnable>(_: &G, engine: &mut Engine, recipe: &Recipe, mut random: Random) -> PlayedGame {
         engine.new_game();
         let opening = recipe.opening::<G>(engine, &mut random);
-        play(std::slice::from_mut(engine), opening, Extent::random(recipe.brief_share, &mut random), recipe.nodes)
+        let extent = Extent::random(recipe.brief_share, &mut random);
+        let effort = match extent {
+            Extent::Brief(_) if recipe.glances => Effort::Glance,
+            _ => Effort::Nodes(recipe.nodes),
+        };
+        play(std::slice::from_mut(engine), opening, extent, effort)
     }
     with_game!(&recipe.shape.game.start(), |start| play_as(start, engine, recipe, Random::new(seed)))
 }
@@ -85,7 +90,7 @@ pub(super) fn pair(engines: &mut [Engine; 2], recipe: &Recipe, nodes: u64, rando
         let opening = recipe.opening::<G>(&mut engines[1], random);
         [(); 2].map(|()| {
             engines.iter_mut().for_each(Engine::new_game);
-            let game = play(engines, opening.clone(), Extent::Adjudicated, nodes);
+            let game = play(engines, opening.clone(), Extent::Adjudicated, Effort::Nodes(nodes));
             engines.swap(0, 1);
             game
         })
@@ -98,7 +103,7 @@ pub(super) fn play<G: Learnable>(
     engines: &mut [Engine],
     opening: Opening<G>,
     extent: Extent,
-    nodes: u64,
+    effort: Effort,
 ) -> PlayedGame {
     let Opening { start, moves: opening, mut game } = opening;
     let mut moves = Vec::new();
@@ -106,7 +111,7 @@ pub(super) fn play<G: Learnable>(
         if let Some(outcome) = game.ending().map(Outcome::of).or_else(|| extent.adjudicate(&moves)) {
             break outcome;
         }
-        let (mv, score) = player::choose(&mut engines[game.side().index() % engines.len()], &game, nodes, None);
+        let (mv, score) = player::choose(&mut engines[game.side().index() % engines.len()], &game, effort, None);
         moves.push((game.pack(mv), score));
         game.push(mv);
     };

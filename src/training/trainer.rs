@@ -70,7 +70,7 @@ mod tests {
             .repeat(16);
         let (recipe, mut random) =
             (Recipe { batch_size: 64, rate: 0.01, ..Recipe::at(Kind::Chess, 0) }, Random::new(1));
-        let mut model = Model::new(&first_network(Kind::Chess, &mut random), recipe.shape, &mut random);
+        let mut model = Model::new(&first_network(Kind::Chess, &mut random), recipe.shape, recipe.blend, &mut random);
         assert!(train(&mut model, &mut Feed::of(samples), &recipe, &mut random, &|| false).unwrap().unwrap() < 0.02);
         let mut evaluator = Evaluator::new(Arc::new(model.to_network()));
         let agrees = |position: &&Position| {

@@ -2,7 +2,7 @@
 
 use super::openings::Opening;
 use super::played_game::PlayedGame;
-use super::player;
+use super::player::{self, Effort};
 use super::selfplay::{self, Extent};
 use crate::chess::{Color, Game};
 use crate::engine::Engine;
@@ -30,7 +30,7 @@ pub(crate) fn fit_wdl(network: &Arc<Network>, games: u64, nodes: u64) -> WdlMode
         bar.inc(1);
         Engine::new_game(&mut engine[0]);
         let opening = Opening::<Game>::guided(Kind::Chess, &mut engine[0], &mut Random::new(seed));
-        observe(&selfplay::play(engine, opening, Extent::Adjudicated, nodes))
+        observe(&selfplay::play(engine, opening, Extent::Adjudicated, Effort::Nodes(nodes)))
     };
     let observations: Vec<Observation> =
         (0..games).into_par_iter().map_init(|| [player::engine(network)], play).flatten().collect();
