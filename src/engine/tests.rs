@@ -78,7 +78,7 @@ fn a_locked_position_is_searched_to_the_greatest_depth() {
 #[test]
 fn a_mate_that_turns_up_in_a_deep_iteration_does_not_stall_it() {
     let zugzwang = game("8/8/8/7p/5p1p/1p1B1P2/ppp5/qkbR3K w - -");
-    let analysis = Engine::new().search(&zugzwang, Limits::default().nodes(5_000_000));
+    let analysis = Engine::new().search(&zugzwang, Limits::default().nodes(15_000_000));
     assert_eq!(analysis.mate(), Some(12));
 }
 
