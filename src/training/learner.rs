@@ -197,7 +197,7 @@ impl Learner<'_> {
 
     fn train_policy(&self, recipe: &Recipe) -> Result<Option<Policy>, FileError> {
         let (policy, games) = (self.best.playing_policy(), self.newest_games(recipe.policy_window())?);
-        policy_model::train(&policy, games, recipe, &mut Random::unpredictable(), &|| self.is_interrupted())
+        policy_model::train(&policy, games, &mut Random::unpredictable(), &|| self.is_interrupted())
     }
 
     /// Plays a new network against the best so far. The games are kept, to be learned from too.

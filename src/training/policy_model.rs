@@ -1,8 +1,6 @@
 //! Training the policy: logistic regression on the quiet moves that were played, by Adagrad.
 
 use super::inventory::Span;
-use super::played_game::Outcome;
-use super::recipe::Recipe;
 use crate::chess::{Game, Move, Position};
 use crate::cpu::{Cpu, featured, with_best_cpu};
 use crate::family::Kind;
@@ -48,7 +46,6 @@ struct PolicyModel {
 pub(super) fn train(
     policy: &Policy,
     mut spans: Vec<Span>,
-    recipe: &Recipe,
     random: &mut Random,
     is_interrupted: &(dyn Fn() -> bool + Sync),
 ) -> Result<Option<Policy>, FileError> {
@@ -59,8 +56,7 @@ pub(super) fn train(
             return Ok(None);
         }
         let rate = RATE * (1.0 - done as f32 / spans.len() as f32);
-        // A glance tries only the moves that the policy likes already.
-        for game in span.games()?.iter().filter(|game| !(recipe.glances && game.outcome == Outcome::Unfinished)) {
+        for game in span.games()? {
             let learn = |so_far: &Game, mv: Move, index: usize| {
                 if mv.is_quiet() && game.moves[index].1.saturating_abs() <= LARGEST_LEAD {
                     with_best_cpu!(|cpu| model.learn(cpu, so_far.position(), mv, rate));
@@ -190,6 +186,13 @@ mod tests {
         let mut adviser = Evaluator::new(network.into()).adviser;
         let agreed = lessons.iter().filter(|(position, _)| is_king_move(position, adviser.ratings(position)[0].0));
         assert!(agreed.count() * 10 > lessons.len() * 9);
+    }
+
+    #[test]
+    fn no_games_leave_a_policy_as_it_was() {
+        let policy = Network::embedded().playing_policy();
+        let trained = train(&policy, Vec::new(), &mut Random::new(1), &|| false).unwrap().unwrap();
+        assert!(bytemuck::bytes_of(trained.weights()) == bytemuck::bytes_of(policy.weights()));
     }
 
     #[test]

@@ -125,8 +125,8 @@ impl Recipe {
 
     /// How many of the newest positions the policy learns from. It has few weights, and one thread trains them.
     pub(super) fn policy_window(&self) -> u64 {
-        // It skips the games that were played at a glance, which hold three positions in four.
-        (2 * self.positions).min(16 * MILLION) * if self.glances { 4 } else { 1 }
+        // A glance tries only the moves that the policy likes already, and the other games are too few to improve it.
+        if self.glances { 0 } else { (2 * self.positions).min(16 * MILLION) }
     }
 
     /// How many samples the trainer sees, when it has `samples` different ones. A network that has lost most of its
@@ -160,5 +160,6 @@ mod tests {
             Recipe::at(xiangqi, mature),
         ];
         assert_eq!(recipes.map(|recipe| recipe.glances), [true, false, false, false]);
+        assert_eq!(recipes.map(|recipe| recipe.policy_window() > 0), [false, true, true, true]);
     }
 }

@@ -23,7 +23,7 @@ impl Blend {
     /// How widely the targets scatter, where those of [`Self::FAR`] have 1.
     pub(super) fn noise(self) -> f32 {
         // A straight line through what was measured at a look-ahead of 0.3 and of 0.75.
-        1.0 + 0.5 * (self.look_ahead - Self::FAR.look_ahead)
+        1.0 + 0.4 * (self.look_ahead - Self::FAR.look_ahead)
     }
 }
 
