@@ -12,7 +12,7 @@ pub(crate) const ELO_RANGE: RangeInclusive<i32> = 600..=2800;
 const ELO_STEP: usize = 200;
 
 /// The skill at each step of rating. `scripts/calibrate.py` measures it, and every new network moves it.
-const LADDER: [f64; 12] = [11.3, 15.1, 20.2, 26.7, 33.5, 40.6, 45.8, 50.8, 55.7, 60.0, 64.1, 68.2];
+const LADDER: [f64; 12] = [12.4, 15.7, 21.3, 29.2, 36.0, 41.8, 45.6, 49.3, 52.6, 55.9, 60.6, 64.1];
 
 /// In centipawns.
 const FAR_AHEAD: i32 = 250;
