@@ -108,7 +108,8 @@ impl Format {
 
     /// Reads a file, but of one in another format only the header, however large it is.
     pub(crate) fn read(&self, path: &Path) -> Result<Vec<u8>, FileError> {
-        let (mut file, mut bytes) = (open(path)?, Vec::new());
+        let mut file = open(path)?;
+        let mut bytes = Vec::new();
         (&mut file).take(Self::HEADER_BYTES as u64).read_to_end(&mut bytes).in_file(path)?;
         self.after_header(&bytes).in_file(path)?;
         file.read_to_end(&mut bytes).in_file(path)?;

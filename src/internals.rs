@@ -3,9 +3,9 @@
 #[cfg(feature = "cli")]
 pub use crate::cli::main;
 
-use crate::chess::Position;
 use crate::cpu::with_best_cpu;
-use crate::nnue::{Evaluator, Network};
+use crate::eval::nnue::{Evaluator, Network};
+use crate::rules::chess::Position;
 
 /// A function that evaluates the position after each legal move, as the search would, and sums the scores.
 pub fn evaluator_of_moves() -> impl FnMut(&Position) -> i32 {
@@ -27,9 +27,11 @@ pub fn evaluator_of_moves() -> impl FnMut(&Position) -> i32 {
 /// Gives the bytes to every reader of outside input, and uses whatever one of them accepts.
 #[cfg(fuzzing)]
 pub fn read_anything(bytes: &[u8]) {
-    use crate::chess::{descriptive::Scribe, epd::Record};
-    use crate::family::{Kind, Playable, Spelling, with_game};
-    use crate::training::{games_file::Scanner, played_game::PlayedGame};
+    use crate::learning::data::games_file::Scanner;
+    use crate::learning::data::played_game::PlayedGame;
+    use crate::rules::chess::descriptive::Scribe;
+    use crate::rules::chess::epd::Epd;
+    use crate::rules::{Kind, Playable, Spelling, with_game};
 
     let text = crate::text::decode(bytes);
     crate::uci::command::Command::parse(&text);
@@ -37,7 +39,7 @@ pub fn read_anything(bytes: &[u8]) {
     crate::PgnReader::new(bytes).flatten().for_each(|record| drop(record.to_string()));
     Scribe::new(Position::default()).read(&text);
     for kind in Kind::names().flat_map(Kind::named) {
-        if let Ok((game, _)) = kind.set_up(&Record::parse(&text).fen, Spelling::USUAL) {
+        if let Ok((game, _)) = kind.set_up(&Epd::parse(&text).fen, Spelling::USUAL) {
             with_game!(&game, |game| (Playable::perft(game, 2, &|| false), game.fen(), Playable::ending(game)));
         }
     }

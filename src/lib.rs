@@ -19,35 +19,32 @@
 // Without the program, nothing reaches the parts of the lower layers that only it uses.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, unused_macros))]
 
-mod chess;
 #[cfg(feature = "cli")]
 mod cli;
 mod cpu;
 mod engine;
-mod family;
+mod eval;
 mod files;
 #[doc(hidden)]
 pub mod internals;
+#[cfg(feature = "cli")]
+mod learning;
 mod memory;
-mod nnue;
 mod oracle;
-mod pgn;
 mod random;
+mod record;
 #[cfg(feature = "cli")]
 mod review;
-mod runtime;
+mod rules;
 mod search;
 #[cfg(feature = "cli")]
 mod terminal;
 mod text;
-#[cfg(feature = "cli")]
-mod training;
 mod tunable;
 #[cfg(feature = "cli")]
 mod uci;
-mod variants;
 
-pub use chess::{Color, Ending, FenError, Game, Move, MoveError, Position, Role, Square};
 pub use engine::{Analysis, Engine, EngineError, Evaluation, Line, Progress, TablebaseSummary};
-pub use pgn::{PgnError, PgnReader, Record};
-pub use runtime::{Clock, Control, Limits, Search, Statistics};
+pub use record::{PgnError, PgnReader, Record};
+pub use rules::chess::{Color, Ending, FenError, Game, Move, MoveError, Position, Role, Square};
+pub use search::{Clock, Control, Limits, Search, Statistics};

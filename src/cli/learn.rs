@@ -1,10 +1,10 @@
 //! `scacchia learn` and `scacchia fit-wdl`.
 
 use crate::cpu::LANES;
-use crate::family::Kind;
-use crate::nnue::{MAX_WIDTH, Network};
+use crate::eval::nnue::{MAX_WIDTH, Network};
+use crate::learning::{self, Plan};
+use crate::rules::Kind;
 use crate::terminal::say;
-use crate::training::{self, Plan};
 use std::error::Error;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -70,7 +70,7 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
         nodes: arguments.nodes,
         width: arguments.width,
     };
-    training::learn(&plan, &INTERRUPTED, &|line| say(line))
+    learning::learn(&plan, &INTERRUPTED, &|line| say(line))
 }
 
 #[derive(clap::Args)]
@@ -89,10 +89,10 @@ pub(super) struct FitArguments {
 }
 
 pub(super) fn fit(arguments: &FitArguments) -> Result<(), Box<dyn Error>> {
-    let (mut network, player) =
-        (Network::load_for(Kind::Chess, &arguments.network)?, Arc::new(Network::load(&arguments.network)?));
-    let pool = crate::runtime::search_threads(arguments.threads.into())?;
-    network.wdl = pool.install(|| training::fit_wdl(&player, arguments.games, arguments.nodes));
+    let mut network = Network::load_for(Kind::Chess, &arguments.network)?;
+    let player = Arc::new(Network::load(&arguments.network)?);
+    let pool = crate::search::search_threads(arguments.threads.into())?;
+    network.wdl = pool.install(|| learning::fit_wdl(&player, arguments.games, arguments.nodes));
     network.save(&arguments.network)?;
     say(format!("With no, half and all material: pivots {:?}, spreads {:?}", network.wdl.pivots, network.wdl.spreads));
     Ok(())

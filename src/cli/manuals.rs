@@ -13,7 +13,8 @@ pub(super) fn completions(mut command: clap::Command, shell: Shell) {
 
 /// One page, with a section for each command.
 pub(super) fn man_page(command: clap::Command) -> io::Result<()> {
-    let (mut command, mut page) = (command.disable_help_subcommand(true), Vec::new());
+    let mut command = command.disable_help_subcommand(true);
+    let mut page = Vec::new();
     command.build();
     let whole = Man::new(command.clone());
     for render in [Man::render_title, Man::render_name_section, Man::render_synopsis_section, Man::render_extra_section]
@@ -21,7 +22,8 @@ pub(super) fn man_page(command: clap::Command) -> io::Result<()> {
         render(&whole, &mut page)?;
     }
     for job in command.get_subcommands() {
-        let (part, mut text) = (Man::new(job.clone()), Vec::new());
+        let part = Man::new(job.clone());
+        let mut text = Vec::new();
         for render in [Man::render_synopsis_section, Man::render_description_section, Man::render_options_section] {
             render(&part, &mut text)?;
         }

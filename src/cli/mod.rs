@@ -9,9 +9,10 @@ mod selfplay;
 mod solve;
 mod target;
 
-use crate::nnue::Network;
-use crate::runtime::STACK_BYTES;
-use crate::uci::{self, bench, command::Command};
+use crate::eval::nnue::Network;
+use crate::search::STACK_BYTES;
+use crate::uci::command::Command;
+use crate::uci::{self, bench};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::error::Error;
 use std::process::ExitCode;
@@ -27,11 +28,11 @@ Arguments that are UCI commands are run in order: scacchia \"position startpos\"
 #[command(name = "scacchia", version, after_help = AFTER_HELP)]
 struct Arguments {
     #[command(subcommand)]
-    job: Option<Job>,
+    task: Option<Task>,
 }
 
 #[derive(Subcommand)]
-enum Job {
+enum Task {
     /// Play against the engine in the terminal
     Play(play::Arguments),
     /// Find the mistakes in games, and say why
@@ -61,7 +62,7 @@ enum Job {
         shell: clap_complete::Shell,
     },
     /// Print the man page
-    Man,
+    PieceType,
 }
 
 /// Runs the `scacchia` program on this process's arguments.
@@ -85,19 +86,19 @@ fn dispatch() -> Outcome {
         let is_one = words.iter().any(|word| Command::parse(word).is_none());
         return Ok(uci::run_script(&if is_one { vec![words.join(" ")] } else { words }));
     }
-    match Arguments::parse().job {
+    match Arguments::parse().task {
         None => return Ok(uci::serve()?),
-        Some(Job::Bench { depth }) => bench::run(&Network::embedded(), depth),
-        Some(Job::Play(arguments)) => play::run(&arguments)?,
-        Some(Job::Review(arguments)) => return review::run(&arguments),
-        Some(Job::Solve(arguments)) => return solve::run(&arguments),
-        Some(Job::Perft(arguments)) => return perft::run(&arguments),
-        Some(Job::Learn(arguments)) => learn::run(arguments)?,
-        Some(Job::Selfplay(arguments)) => selfplay::run(&arguments)?,
-        Some(Job::Games(arguments)) => return selfplay::count(&arguments),
-        Some(Job::Completions { shell }) => manuals::completions(Arguments::command(), shell),
-        Some(Job::Man) => manuals::man_page(Arguments::command())?,
-        Some(Job::FitWdl(arguments)) => learn::fit(&arguments)?,
+        Some(Task::Bench { depth }) => bench::run(&Network::embedded(), depth),
+        Some(Task::Play(arguments)) => play::run(&arguments)?,
+        Some(Task::Review(arguments)) => return review::run(&arguments),
+        Some(Task::Solve(arguments)) => return solve::run(&arguments),
+        Some(Task::Perft(arguments)) => return perft::run(&arguments),
+        Some(Task::Learn(arguments)) => learn::run(arguments)?,
+        Some(Task::Selfplay(arguments)) => selfplay::run(&arguments)?,
+        Some(Task::Games(arguments)) => return selfplay::count(&arguments),
+        Some(Task::Completions { shell }) => manuals::completions(Arguments::command(), shell),
+        Some(Task::PieceType) => manuals::man_page(Arguments::command())?,
+        Some(Task::FitWdl(arguments)) => learn::fit(&arguments)?,
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -106,8 +107,8 @@ fn dispatch() -> Outcome {
 fn is_script(words: &[String]) -> bool {
     let is_command = |word: &String| !word.starts_with('-') && Command::parse(word).is_some();
     let Some(first) = words.first().filter(|first| is_command(first)) else { return false };
-    let is_job = first == "help" || Arguments::command().find_subcommand(first).is_some();
-    !is_job || (first == "bench" && words[1..].iter().any(is_command))
+    let is_task = first == "help" || Arguments::command().find_subcommand(first).is_some();
+    !is_task || (first == "bench" && words[1..].iter().any(is_command))
 }
 
 /// The number of threads that the machine runs at once.

@@ -1,11 +1,10 @@
 //! `scacchia perft`.
 
 use super::Outcome;
-use crate::chess::epd::{self, Record};
-use crate::family::{DEEPEST_PERFT, Kind, Playable, Spelling, with_game};
 use crate::files::{self, FileError};
-use crate::terminal::progress_bar;
-use crate::terminal::say;
+use crate::rules::chess::epd::{self, Epd};
+use crate::rules::{DEEPEST_PERFT, Kind, Playable, Spelling, with_game};
+use crate::terminal::{progress_bar, say};
 use crate::text::quote;
 use std::error::Error;
 use std::path::PathBuf;
@@ -34,10 +33,12 @@ struct Tally {
 pub(super) fn run(arguments: &Arguments) -> Outcome {
     let text = files::read_text(&arguments.suite)?;
     let lines: Vec<(usize, &str)> = epd::lines(&text).collect();
-    let (bar, started, mut tally, mut failures) =
-        (progress_bar("perft", lines.len() as u64), Instant::now(), Tally::default(), 0);
+    let bar = progress_bar("perft", lines.len() as u64);
+    let started = Instant::now();
+    let mut tally = Tally::default();
+    let mut failures = 0;
     for &(number, line) in &lines {
-        if let Err(cause) = check(&Record::parse(line), arguments, &mut tally) {
+        if let Err(cause) = check(&Epd::parse(line), arguments, &mut tally) {
             bar.suspend(|| say(format!("line {number}: {cause}")));
             failures += 1;
         }
@@ -48,7 +49,8 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
         let cause = if lines.is_empty() { "the suite has no positions" } else { "no count is that shallow" };
         return Err(FileError::new(&arguments.suite, cause).into());
     }
-    let (Tally { counts, nodes }, seconds) = (tally, started.elapsed().as_secs_f64());
+    let Tally { counts, nodes } = tally;
+    let seconds = started.elapsed().as_secs_f64();
     say(format!(
         "{} positions, {failures} failed; {counts} counts matched, {nodes} nodes in {seconds:.2} s",
         lines.len()
@@ -56,7 +58,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     Ok(if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn check(record: &Record, arguments: &Arguments, tally: &mut Tally) -> Result<(), Box<dyn Error>> {
+fn check(record: &Epd, arguments: &Arguments, tally: &mut Tally) -> Result<(), Box<dyn Error>> {
     let (game, _) = arguments.variant.set_up(&record.fen, Spelling::USUAL)?;
     let mut counts = Vec::new();
     for (opcode, operand) in &record.operations {
@@ -75,7 +77,8 @@ fn check(record: &Record, arguments: &Arguments, tally: &mut Tally) -> Result<()
         if nodes != expected {
             return Err(format!("{}: depth {depth} has {nodes} nodes, not {expected}", record.fen).into());
         }
-        (tally.counts, tally.nodes) = (tally.counts + 1, tally.nodes + nodes);
+        tally.counts += 1;
+        tally.nodes += nodes;
     }
     Ok(())
 }

@@ -3,9 +3,9 @@
 use super::Outcome;
 use crate::engine::Engine;
 use crate::files::{self, FileError, InFile};
-use crate::pgn::PgnReader;
+use crate::record::PgnReader;
 use crate::review::{DEFAULT_NODES, MOST_GAMES_A_PAGE, Output, Outputs, Reviewer, Subject, Totals, summarise};
-use crate::runtime::Limits;
+use crate::search::Limits;
 use crate::terminal::{percent_bar, say, warn};
 use crate::text::quote;
 use indicatif::ProgressBar;
@@ -55,20 +55,26 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     let wanted: Vec<_> = wanted.into_iter().filter_map(|(output, path)| Some((output, path.as_deref()?))).collect();
     let mut source = Source::open(arguments)?;
     refuse_clashes(&arguments.games, &wanted)?;
-    let (reviewer, mut outputs, mut totals) = (reviewer(arguments)?, Outputs::new(&wanted)?, Totals::default());
+    let reviewer = reviewer(arguments)?;
+    let mut outputs = Outputs::new(&wanted)?;
+    let mut totals = Totals::default();
     let tell = |text: String| match &wanted[..] {
         [] => say(text),
         _ if wanted.iter().any(|&(_, path)| path == "-") => {}
         // The files must be finished even if no one reads on.
         _ => drop(writeln!(std::io::stdout(), "{text}")),
     };
-    let (mut games, bar) = (source.read_ahead(arguments.html.is_some())?.into_iter(), source.bar.clone());
+    let mut games = source.read_ahead(arguments.html.is_some())?.into_iter();
+    let bar = source.bar.clone();
     loop {
-        let (mut batch, mut stretches, mut end) = (Vec::new(), 0, 0);
+        let mut batch = Vec::new();
+        let mut stretches = 0;
+        let mut end = 0;
         while stretches < STRETCHES_A_THREAD * usize::from(arguments.threads)
             && let Some((subject, bytes_read)) = games.next().or_else(|| source.next())
         {
-            (stretches, end) = (stretches + subject.stretches().count().max(1), bytes_read);
+            stretches += subject.stretches().count().max(1);
+            end = bytes_read;
             batch.push(subject);
         }
         if batch.is_empty() {

@@ -1,12 +1,12 @@
 //! `scacchia selfplay` and `scacchia games`.
 
 use super::Outcome;
-use crate::family::Kind;
-use crate::nnue::Network;
+use crate::eval::nnue::Network;
+use crate::learning::{self, Census, PgnTerms, SelfPlayJob};
 use crate::random::Random;
-use crate::runtime::search_threads;
+use crate::rules::Kind;
+use crate::search::search_threads;
 use crate::terminal::{say, warn};
-use crate::training::{self, Census, Job, PgnTerms};
 use std::error::Error;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -51,10 +51,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
         (Some(path), None) => Arc::new(Network::load(path)?),
         (None, game) => {
             let game = game.unwrap_or_default();
-            Network::embedded_for(game).unwrap_or_else(|| Arc::new(training::first_network(game, &mut Random::new(0))))
+            Network::embedded_for(game).unwrap_or_else(|| Arc::new(learning::first_network(game, &mut Random::new(0))))
         }
     };
-    let job = Job {
+    let job = SelfPlayJob {
         network,
         seed: arguments.seed,
         games: arguments.games.unwrap_or(u64::MAX),
@@ -79,8 +79,10 @@ pub(super) struct CensusArguments {
 
 pub(super) fn count(arguments: &CensusArguments) -> Outcome {
     let terms = PgnTerms { model: Network::embedded().wdl, trusts_any_player: arguments.any_players };
-    let (mut census, mut files, mut has_failed) = (Census::default(), 0, false);
-    for path in training::files_in(&arguments.paths) {
+    let mut census = Census::default();
+    let mut files = 0;
+    let mut has_failed = false;
+    for path in learning::files_in(&arguments.paths) {
         let problem = path.map_or_else(Some, |path| {
             let (tally, problem) = census.count(&path, terms);
             if let Some(tally) = tally {

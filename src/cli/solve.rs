@@ -2,13 +2,12 @@
 
 use super::Outcome;
 use super::target::Target;
-use crate::chess::epd::{self, Record};
 use crate::engine::{Engine, Searchable};
-use crate::family::{Kind, Spelling, with_game};
 use crate::files::{self, FileError};
-use crate::runtime::{Limits, Search};
-use crate::terminal::progress_bar;
-use crate::terminal::say;
+use crate::rules::chess::epd::{self, Epd};
+use crate::rules::{Kind, Spelling, with_game};
+use crate::search::{Limits, Search};
+use crate::terminal::{progress_bar, say};
 use serde::Serialize;
 use std::error::Error;
 use std::path::PathBuf;
@@ -87,12 +86,13 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     let Arguments { nodes, depth, movetime, .. } = *arguments;
     let nodes = nodes.or((depth.is_none() && movetime.is_none()).then_some(DEFAULT_NODES));
     let limits = Limits { nodes, depth, move_time: movetime.map(Duration::from_millis), ..Limits::default() };
-    let (mut engine, mut summary, bar) =
-        (Engine::new(), Summary::default(), progress_bar("solving", lines.len() as u64));
+    let mut engine = Engine::new();
+    let mut summary = Summary::default();
+    let bar = progress_bar("solving", lines.len() as u64);
     engine.load_network_for(arguments.variant, arguments.net.as_deref())?;
     engine.set_threads(arguments.threads.into())?;
     for (number, line) in lines {
-        let record = Record::parse(line);
+        let record = Epd::parse(line);
         let game = arguments.variant.set_up(&record.fen, Spelling::USUAL).map_err(Into::into);
         let attempt =
             game.and_then(|(game, _)| with_game!(&game, |game| attempt(&mut engine, game, number, &record, limits)));
@@ -109,14 +109,15 @@ fn attempt(
     engine: &mut Engine,
     game: &impl Searchable,
     line: usize,
-    record: &Record,
+    record: &Epd,
     limits: Limits,
 ) -> Result<Attempt, Box<dyn Error>> {
     let target = Target::of(record, game)?;
     engine.new_game();
     let limits = Limits { mate: target.mate.and_then(|moves| moves.try_into().ok()), ..limits };
     let analysis = engine.analyse_any(game, Search::new(limits), &mut |_| {});
-    let (mv, mate) = (analysis.best_move(), analysis.mate());
+    let mv = analysis.best_move();
+    let mate = analysis.mate();
     Ok(Attempt {
         line,
         id: record.operand("id").map(String::from),

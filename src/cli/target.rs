@@ -1,7 +1,7 @@
 //! What a test position asks for.
 
-use crate::chess::epd::Record;
-use crate::family::Playable;
+use crate::rules::Playable;
+use crate::rules::chess::epd::Epd;
 use crate::text::quote;
 use std::error::Error;
 
@@ -17,7 +17,7 @@ pub(super) struct Target<M> {
 }
 
 impl<M: Copy + PartialEq> Target<M> {
-    pub(super) fn of(record: &Record, game: &impl Playable<Move = M>) -> Result<Self, Box<dyn Error>> {
+    pub(super) fn of(record: &Epd, game: &impl Playable<Move = M>) -> Result<Self, Box<dyn Error>> {
         let points = points(record, game).unwrap_or_default();
         let mut target = Self { best: Vec::new(), avoided: Vec::new(), mate: None, points };
         for (opcode, operand) in &record.operations {
@@ -78,7 +78,7 @@ fn moves<G: Playable>(operand: &str, game: &G) -> Result<Vec<G::Move>, Box<dyn E
 }
 
 /// From `c9` and `c8`, or from a `c0` such as `f5=10, Be5+=2`. Any other comment gives none.
-fn points<G: Playable>(record: &Record, game: &G) -> Option<Vec<(G::Move, u32)>> {
+fn points<G: Playable>(record: &Epd, game: &G) -> Option<Vec<(G::Move, u32)>> {
     let read = |(mv, points): (&str, &str)| {
         Some((game.parse_move(mv.trim()).ok()?, points.trim().parse::<u16>().ok()?.into()))
     };
@@ -96,10 +96,10 @@ fn points<G: Playable>(record: &Record, game: &G) -> Option<Vec<(G::Move, u32)>>
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::{Game, Move, Position};
+    use crate::rules::chess::{Game, Move, Position};
 
     fn target(operations: &str) -> Result<Target<Move>, String> {
-        let record = Record::parse(&format!("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - {operations}"));
+        let record = Epd::parse(&format!("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - {operations}"));
         Target::of(&record, &Game::default()).map_err(|error| error.to_string())
     }
 

@@ -1,9 +1,9 @@
 //! The results of a search, in the units that people know.
 
-use crate::chess::Move;
-use crate::nnue::WdlModel;
-use crate::runtime::Statistics;
-use crate::runtime::score::{self, Score};
+use crate::eval::WdlModel;
+use crate::eval::score::{self, Score};
+use crate::rules::chess::Move;
+use crate::search::Statistics;
 use std::fmt;
 
 /// What a tablebase win is shown as, less its distance in plies.
@@ -149,10 +149,10 @@ impl Scale {
     pub(super) fn evaluation(self, score: Score) -> Evaluation {
         match (score::moves_to_mate(score), self.model) {
             (Some(moves), _) => Evaluation::Mate(moves),
-            (None, None) => Evaluation::Centipawns(score),
-            (None, Some(_)) if score::is_decisive(score) => {
+            (None, _) if score::is_decisive(score) => {
                 Evaluation::Centipawns(score - score.signum() * (score::TABLEBASE_WIN - TABLEBASE_CENTIPAWNS))
             }
+            (None, None) => Evaluation::Centipawns(score),
             (None, Some((model, material))) => {
                 Evaluation::Centipawns(model.centipawns(score, material).clamp(-LARGEST_CENTIPAWNS, LARGEST_CENTIPAWNS))
             }

@@ -3,12 +3,12 @@
 use super::analysis::{Analysis, Evaluation, Progress, Scale};
 use super::searchable::Searchable;
 use super::state::Engine;
-use crate::chess::{Game, Move};
-use crate::nnue::{self, Evaluator};
+use crate::eval::nnue::Evaluator;
+use crate::eval::score::{self, Bound, DRAW, Score};
 use crate::oracle::{Prober, Ranking, known_endings};
-use crate::runtime::score::{self, Bound, DRAW, Score};
-use crate::runtime::{Event, Job, Limits, Manner, Observer, Report, Search};
-use crate::search::{self, Setup};
+use crate::rules::chess::{Game, Move};
+use crate::search::games::chess::Setup;
+use crate::search::{Event, Limits, Observer, Report, Search, SearchMode, SharedSearch};
 use std::mem::replace;
 
 impl Engine {
@@ -42,16 +42,24 @@ impl Engine {
 }
 
 impl Searchable for Game {
-    fn run(&self, engine: &mut Engine, search: Search<Move>, manner: Manner, observer: Observer<Move>) -> Report<Move> {
-        let (position, legal) = (self.position(), self.position().legal_moves());
-        let (legal_count, mut root_moves) = (legal.len(), search.root_moves(legal));
+    fn run(
+        &self,
+        engine: &mut Engine,
+        search: Search<Move>,
+        mode: SearchMode,
+        observer: Observer<Move>,
+    ) -> Report<Move> {
+        let position = self.position();
+        let legal = self.position().legal_moves();
+        let legal_count = legal.len();
+        let mut root_moves = search.root_moves(legal);
         if root_moves.is_empty() {
             return Report::immediate(if position.is_check() { score::mated_in(0) } else { DRAW }, root_moves);
         }
         let multi_pv = search.multi_pv.clamp(1, root_moves.len());
-        let prober = engine.tablebases.as_deref().filter(|_| manner.is_aided).map(|tables| Prober {
+        let prober = engine.tablebases.as_deref().filter(|_| mode.is_aided).map(|tables| Prober {
             tables,
-            most_men: tables.most_men().min(engine.probe_limit),
+            most_pieces: tables.most_pieces().min(engine.probe_limit),
             heeds_fifty_moves: engine.heeds_fifty_moves,
         });
         let ranking = prober.filter(|prober| prober.covers(position));
@@ -63,12 +71,12 @@ impl Searchable for Game {
             network: &engine.network,
             // Where the ranking ensures progress, probes would only hide the mates from the search.
             tablebases: prober.filter(|_| ranking.as_ref().is_none_or(|ranking| !ranking.ensures_progress)),
-            mate: search.limits.mate.filter(|_| multi_pv == 1 && manner.is_aided),
-            manner,
+            mate: search.limits.mate.filter(|_| multi_pv == 1 && mode.is_aided),
+            mode,
         };
-        let mut job = Job::new(search, root_moves, &engine.table);
-        job.omits_moves = job.root_moves.len() < legal_count;
-        job.count_tablebase_hits(root_hits as u64);
+        let mut shared = SharedSearch::new(search, root_moves, &engine.table);
+        shared.omits_moves = shared.root_moves.len() < legal_count;
+        shared.count_tablebase_hits(root_hits as u64);
         let informed = observer.map(|observer| {
             |event| match event {
                 Event::Lines(report) => observer(Event::Lines(with_knowledge(report, ranking.as_ref()))),
@@ -76,16 +84,15 @@ impl Searchable for Game {
             }
         });
         let observer = informed.as_ref().map(|informed| informed as _);
-        let report = engine
-            .threads
-            .search(&job, manner.is_aided, observer, |data, thread| search::search(&setup, &mut data.chess, thread));
+        let report =
+            engine.threads.search(&shared, mode.is_aided, observer, |data, thread| data.chess.search(&setup, thread));
         with_knowledge(report, ranking.as_ref())
     }
 
     fn is_looked_up(&self, engine: &Engine) -> bool {
         let position = self.position();
         let tables = engine.tablebases.as_deref().filter(|_| position.occupied().count() <= engine.probe_limit);
-        let prober = tables.map(|tables| Prober { tables, most_men: tables.most_men(), heeds_fifty_moves: true });
+        let prober = tables.map(|tables| Prober { tables, most_pieces: tables.most_pieces(), heeds_fifty_moves: true });
         known_endings::evaluate(position) == Some(DRAW)
             || prober.is_some_and(|prober| prober.covers(position) && prober.result_after_zeroing(position).is_some())
     }
@@ -96,7 +103,7 @@ impl Searchable for Game {
     }
 
     fn scale(&self, engine: &Engine) -> Scale {
-        Scale::new(Some((engine.network.wdl, nnue::material(self.position()))))
+        Scale::new(Some((engine.network.wdl, crate::eval::material(self.position()))))
     }
 }
 
@@ -110,7 +117,8 @@ fn with_knowledge(mut report: Report<Move>, ranking: Option<&Ranking>) -> Report
         report.lines[0].moves = vec![better];
     }
     for line in report.lines.iter_mut().filter(|line| !is_mate(line.score)) {
-        (line.score, line.bound) = (ranking.score(line.moves[0]).unwrap_or(line.score), Bound::Exact);
+        line.score = ranking.score(line.moves[0]).unwrap_or(line.score);
+        line.bound = Bound::Exact;
     }
     report.lines.sort_by_key(|line| (-line.score, ranking.better_than(line.moves[0]).is_some()));
     report

@@ -3,9 +3,9 @@
 use super::analysis::{Analysis, Evaluation, Line, Progress, Scale};
 use super::state::Engine;
 use super::weak_play;
-use crate::family::Playable;
-use crate::runtime::score::{Bound, Score};
-use crate::runtime::{self, Event, Manner, Observer, Report, Search};
+use crate::eval::score::{Bound, Score};
+use crate::rules::Playable;
+use crate::search::{self, Event, Observer, Report, Search, SearchMode};
 use std::cell::RefCell;
 
 /// A game that an engine can search.
@@ -15,7 +15,7 @@ pub(crate) trait Searchable: Playable {
         &self,
         engine: &mut Engine,
         search: Search<Self::Move>,
-        manner: Manner,
+        mode: SearchMode,
         observer: Observer<Self::Move>,
     ) -> Report<Self::Move>;
 
@@ -38,17 +38,19 @@ impl Engine {
         mut search: Search<G::Move>,
         watch: &mut dyn FnMut(Progress<G::Move>),
     ) -> Analysis<G::Move> {
-        let (mut scale, watch, mut manner) = (game.scale(self), RefCell::new(watch), Manner::OBJECTIVE);
+        let mut scale = game.scale(self);
+        let watch = RefCell::new(watch);
+        let mut mode = SearchMode::OBJECTIVE;
         self.holds_loaded_table = false;
         if !search.is_analysis {
             if let Some(elo) = self.elo {
-                (search, manner) = weak_play::weaken(self, game, search, elo);
+                (search, mode) = weak_play::weaken(self, game, search, elo);
             }
             // The scale of the start position keeps the draw's score, and so the table's salt, the same all game.
-            manner.draw_score = scale.at_start().score(-self.contempt) * game.side().pick(1, -1);
+            mode.draw_score = scale.at_start().score(-self.contempt) * game.side().pick(1, -1);
         }
         if game.is_looked_up(self) || game.ending().is_some_and(|ending| ending.winner.is_none()) {
-            scale.certain_draw = Some(manner.draw_score * game.side().pick(1, -1));
+            scale.certain_draw = Some(mode.draw_score * game.side().pick(1, -1));
         }
         let observer = |event| {
             watch.borrow_mut()(match event {
@@ -57,7 +59,7 @@ impl Engine {
                 Event::Heartbeat(statistics) => Progress::Heartbeat(statistics),
             });
         };
-        analysis_of(game, scale, game.run(self, search, manner, Some(&observer)))
+        analysis_of(game, scale, game.run(self, search, mode, Some(&observer)))
     }
 
     /// [`Self::evaluate`], for any game of the family.
@@ -68,7 +70,7 @@ impl Engine {
 
 /// Puts a report into the units that people know, and ends its lines where the game would end.
 fn analysis_of<G: Playable>(game: &G, scale: Scale, report: Report<G::Move>) -> Analysis<G::Move> {
-    let line_of = |runtime::Line { score, bound, mut moves }| {
+    let line_of = |search::ScoredLine { score, bound, mut moves }| {
         let mut game = game.branch();
         let last = moves.iter().position(|&mv| {
             game.push(mv);

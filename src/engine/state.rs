@@ -1,14 +1,14 @@
 //! What an engine holds, and how it is set up.
 
-use crate::family::{Kind, Variant};
+use crate::eval::nnue::Network;
 use crate::files::FileError;
 use crate::memory::OutOfMemory;
-use crate::nnue::Network;
 use crate::oracle::Tablebases;
 use crate::random::Random;
-use crate::runtime::{ThreadPool, TranspositionTable};
-use crate::search;
-use crate::variants;
+use crate::rules::Kind;
+use crate::rules::variants::Variant;
+use crate::search::games::{chess, variants};
+use crate::search::{ThreadPool, TranspositionTable};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -39,7 +39,7 @@ impl From<FileError> for EngineError {
 pub struct TablebaseSummary {
     /// How many tables were loaded.
     pub files: usize,
-    /// The most men that one of them has.
+    /// The most pieces that one of them has.
     pub most_men: usize,
     /// The folders and tables that had to be skipped.
     pub problems: Vec<EngineError>,
@@ -47,14 +47,14 @@ pub struct TablebaseSummary {
 
 /// What one thread keeps from one search to the next.
 pub(super) struct ThreadData {
-    pub(super) chess: search::ThreadData,
+    pub(super) chess: chess::ThreadData,
     /// Made when another game is first searched.
     pub(super) variant: Option<variants::ThreadData>,
 }
 
 impl ThreadData {
     fn new(network: &Arc<Network>) -> Result<Self, OutOfMemory> {
-        Ok(Self { chess: search::ThreadData::new(network.clone())?, variant: None })
+        Ok(Self { chess: chess::ThreadData::new(network.clone())?, variant: None })
     }
 }
 
@@ -75,7 +75,7 @@ impl ThreadData {
 pub struct Engine {
     pub(super) network: Arc<Network>,
     /// One that was loaded for another game.
-    family_network: Option<Arc<Network>>,
+    variant_network: Option<Arc<Network>>,
     pub(super) tablebases: Option<Arc<Tablebases>>,
     pub(super) probe_limit: usize,
     pub(super) heeds_fifty_moves: bool,
@@ -97,9 +97,9 @@ impl Engine {
 
     /// The network may be for any game.
     pub(crate) fn with(network: Arc<Network>, megabytes: usize) -> Self {
-        let (network, family_network) = by_game(network);
+        let (network, variant_network) = by_game(network);
         Self {
-            family_network,
+            variant_network,
             table: TranspositionTable::new(megabytes).unwrap_or_else(|error| error.abort()),
             holds_loaded_table: false,
             threads: ThreadPool::new(ThreadData::new(&network).unwrap_or_else(|error| error.abort())),
@@ -121,7 +121,8 @@ impl Engine {
     /// Forgets all earlier searches. With one thread, the same searches then give the same results. A table that has
     /// just been [loaded](Self::load_hash) stays, since clients begin a new game before they first search.
     pub fn new_game(&mut self) {
-        let (table, threads) = (Some(&self.table).filter(|_| !self.holds_loaded_table), self.threads.len());
+        let table = Some(&self.table).filter(|_| !self.holds_loaded_table);
+        let threads = self.threads.len();
         self.threads.for_each(|number, data| {
             table.inspect(|table| table.clear_part(number, threads));
             data.chess.clear();
@@ -191,20 +192,20 @@ impl Engine {
     /// Every other game goes back to its built-in evaluation.
     pub(crate) fn load_network_for(&mut self, game: Kind, path: Option<&Path>) -> Result<(), EngineError> {
         let network = path.map(|path| Network::load_for(game, path)).transpose()?;
-        (self.network, self.family_network) = by_game(network.map_or_else(Network::embedded, Arc::new));
+        (self.network, self.variant_network) = by_game(network.map_or_else(Network::embedded, Arc::new));
         self.clear_hash();
         Ok(())
     }
 
-    pub(super) fn family_network(&self, variant: &'static Variant) -> Option<Arc<Network>> {
+    pub(super) fn variant_network(&self, variant: &'static Variant) -> Option<Arc<Network>> {
         let game = Kind::Variant(variant);
-        self.family_network.clone().filter(|network| network.game == game).or_else(|| Network::embedded_for(game))
+        self.variant_network.clone().filter(|network| network.game == game).or_else(|| Network::embedded_for(game))
     }
 
     /// Tells a hash file of these networks from one of others.
     fn checksum(&self) -> u32 {
-        let family = self.family_network.as_ref().map_or(0, |network| network.checksum());
-        self.network.checksum() ^ family ^ Network::embedded_family_checksum()
+        let family = self.variant_network.as_ref().map_or(0, |network| network.checksum());
+        self.network.checksum() ^ family ^ Network::embedded_variants_checksum()
     }
 
     pub(crate) fn network(&self) -> &Arc<Network> {
@@ -219,14 +220,19 @@ impl Engine {
     /// ```
     pub fn load_tablebases(&mut self, folders: &str) -> TablebaseSummary {
         let (tablebases, problems) = Tablebases::open(folders);
-        let (files, most_men) = (tablebases.file_count, tablebases.most_men());
+        let files = tablebases.file_count;
+        let most_pieces = tablebases.most_pieces();
         self.tablebases = (files > 0).then(|| Arc::new(tablebases));
-        TablebaseSummary { files, most_men, problems: problems.into_iter().map(EngineError::from).collect() }
+        TablebaseSummary {
+            files,
+            most_men: most_pieces,
+            problems: problems.into_iter().map(EngineError::from).collect(),
+        }
     }
 
-    /// Probes tablebases only with at most this many men.
-    pub fn set_probe_limit(&mut self, men: usize) {
-        self.probe_limit = men;
+    /// Probes tablebases only with at most this many pieces.
+    pub fn set_probe_limit(&mut self, pieces: usize) {
+        self.probe_limit = pieces;
     }
 
     /// Whether a tablebase win that takes too long for the fifty-move rule counts as a draw, as it does at first.

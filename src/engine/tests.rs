@@ -1,11 +1,11 @@
 //! What whole searches must get right.
 
 use super::*;
-use crate::chess::epd::{self, Record};
-use crate::chess::tests::shared;
-use crate::chess::{Color, Ending, Game};
-use crate::runtime::score::MAX_PLY;
-use crate::runtime::{Limits, Search};
+use crate::eval::score::MAX_PLY;
+use crate::rules::chess::epd::{self, Epd};
+use crate::rules::chess::tests::shared;
+use crate::rules::chess::{Color, Ending, Game};
+use crate::search::{Limits, Search};
 
 fn game(fen: &str) -> Game {
     Game::new(fen.parse().unwrap())
@@ -31,12 +31,12 @@ fn with_tablebases(folders: &[&str]) -> Engine {
 
 #[test]
 fn the_elementary_mates_come_inside_fifty_moves() {
-    for men in ["Q6K", "R6K", "B2B3K", "BN5K"] {
+    for pieces in ["Q6K", "R6K", "B2B3K", "BN5K"] {
         let ending = play_out(
-            game(&format!("8/8/8/5k2/8/8/8/{men} w - -")),
+            game(&format!("8/8/8/5k2/8/8/8/{pieces} w - -")),
             [(Engine::new(), 150_000), (Engine::new(), 30_000)],
         );
-        assert_eq!(ending, Ending::win(Color::White, "checkmate"), "{men}");
+        assert_eq!(ending, Ending::win(Color::White, "checkmate"), "{pieces}");
     }
 }
 
@@ -98,21 +98,21 @@ fn contempt_counts_a_draw_against_the_engine_but_not_in_analysis() {
 
 #[test]
 fn a_weak_player_mates_a_bare_king() {
-    for (elo, man) in [(1000, 'Q'), (1300, 'R')] {
+    for (elo, piece) in [(1000, 'Q'), (1300, 'R')] {
         let wins = (0..5).filter(|&seed| {
             let mut weak = Engine::new();
             (weak.elo, weak.seed) = (Some(elo), seed);
-            let start = game(&format!("8/8/8/5k2/8/8/8/{man}6K w - -"));
+            let start = game(&format!("8/8/8/5k2/8/8/8/{piece}6K w - -"));
             play_out(start, [(weak, 1_000_000), (Engine::new(), 10_000)]).winner.is_some()
         });
-        assert_eq!(wins.count(), 5, "{man}");
+        assert_eq!(wins.count(), 5, "{piece}");
     }
 }
 
 #[test]
 fn a_weak_player_recaptures_and_keeps_its_queen() {
     let reply = |elo, seed, moves: &str| {
-        let (mut game, mut engine) = (Game::default(), Engine::with(crate::nnue::Network::embedded(), 1));
+        let (mut game, mut engine) = (Game::default(), Engine::with(crate::eval::nnue::Network::embedded(), 1));
         moves.split(' ').for_each(|text| game.push(game.position().parse_move(text).unwrap()));
         (engine.elo, engine.seed) = (Some(elo), seed);
         game.position().san(engine.search(&game, Limits::default()).best_move().unwrap())
@@ -149,7 +149,7 @@ fn weakened_play_varies_and_loses_to_stronger() {
 #[ignore = "needs ../shared"]
 fn the_classic_positions_are_answered_rightly() {
     for (_, line) in epd::lines(&std::fs::read_to_string(shared("games/classics.epd")).unwrap()) {
-        let record = Record::parse(line);
+        let record = Epd::parse(line);
         let game = game(&record.fen);
         let analysis = Engine::new().search(&game, Limits::default().nodes(1_000_000));
         let names = |opcode| {
@@ -179,7 +179,7 @@ fn tablebases_convert_with_almost_no_search() {
 #[test]
 #[ignore = "needs ../shared"]
 fn tablebases_heed_the_clock_and_work_without_distances() {
-    let mut engine = with_tablebases(&["data/syzygy", "data/syzygy/5-man-wdl-only"]);
+    let mut engine = with_tablebases(&["data/syzygy", "data/syzygy/5-piece-wdl-only"]);
     let mut lead = |fen| engine.search(&game(fen), Limits::default().depth(6)).centipawns().unwrap();
     assert!(lead("8/8/8/5k2/8/8/8/BN5K w - - 0 1") > 10_000);
     assert_eq!(lead("8/8/8/5k2/8/8/8/BN5K w - - 70 90"), 0);

@@ -3,9 +3,9 @@
 
 use super::searchable::Searchable;
 use super::state::Engine;
+use crate::eval::score::{MAX_PLY, Score};
 use crate::random::Random;
-use crate::runtime::score::{MAX_PLY, Score};
-use crate::runtime::{EvalNoise, Limits, Manner, Search};
+use crate::search::{EvalNoise, Limits, Search, SearchMode};
 use std::ops::RangeInclusive;
 
 pub(crate) const ELO_RANGE: RangeInclusive<i32> = 600..=2800;
@@ -69,7 +69,7 @@ pub(super) fn weaken<G: Searchable>(
     game: &G,
     mut search: Search<G::Move>,
     elo: i32,
-) -> (Search<G::Move>, Manner) {
+) -> (Search<G::Move>, SearchMode) {
     let scale = game.scale(engine);
     let is_far_ahead = game.static_eval(engine) > scale.score(FAR_AHEAD);
     let skill = Skill::at(elo).roused(if is_far_ahead { game.idle_plies() } else { 0 });
@@ -78,7 +78,7 @@ pub(super) fn weaken<G: Searchable>(
     // The second ply shows the opponent's quiet moves: a mate, or a repetition.
     let glance = Limits::default().depth(if is_far_ahead || max_ply > 2 { 2 } else { 1 });
     let best_known = if is_far_ahead { Score::MAX } else { scale.score(DECIDED) };
-    let mut judge = |mv| game.run(engine, Search::new(glance).moves([mv]), Manner::UNAIDED, None).score();
+    let mut judge = |mv| game.run(engine, Search::new(glance).moves([mv]), SearchMode::UNAIDED, None).score();
     let moves = search.root_moves(game.legal_moves());
     let mut judged: Vec<(Score, G::Move)> =
         moves.into_iter().map(|mv| (judge(mv).clamp(-scale.score(DECIDED), best_known), mv)).collect();
@@ -90,7 +90,7 @@ pub(super) fn weaken<G: Searchable>(
 
     search.limits.nodes = Some(search.limits.nodes.unwrap_or(u64::MAX).min(skill.nodes()));
     let noise = Some(EvalNoise { size: scale.at_start().score(skill.noise()), seed: engine.seed });
-    (search.moves(judged.into_iter().map(|(_, mv)| mv)), Manner { max_ply, noise, ..Manner::UNAIDED })
+    (search.moves(judged.into_iter().map(|(_, mv)| mv)), SearchMode { max_ply, noise, ..SearchMode::UNAIDED })
 }
 
 #[cfg(test)]

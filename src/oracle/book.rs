@@ -1,8 +1,8 @@
 //! Polyglot opening books. They can be huge, so entries are read from the file as they are needed.
 
-use crate::chess::{Game, Move, Position};
 use crate::files::{self, FileError, InFile};
 use crate::random::Random;
+use crate::rules::chess::{Game, Move, Position};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
@@ -40,7 +40,8 @@ impl Book {
     }
 
     fn entry(&self, index: u64) -> io::Result<BookEntry> {
-        let (mut file, mut bytes) = (&self.file, [0; ENTRY_BYTES as usize]);
+        let mut file = &self.file;
+        let mut bytes = [0; ENTRY_BYTES as usize];
         file.seek(SeekFrom::Start(index * ENTRY_BYTES))?;
         file.read_exact(&mut bytes)?;
         let entry = u128::from_be_bytes(bytes);
@@ -49,7 +50,9 @@ impl Book {
 
     /// The legal book moves that have any weight.
     fn moves(&self, position: &Position) -> Option<Vec<(Move, u16)>> {
-        let (key, mut low, mut high) = (position.polyglot_key()?, 0, self.entries);
+        let key = position.polyglot_key()?;
+        let mut low = 0;
+        let mut high = self.entries;
         while low < high {
             let middle = low.midpoint(high);
             if self.entry(middle).ok()?.key < key { low = middle + 1 } else { high = middle }

@@ -1,21 +1,21 @@
 //! Endings against a bare king, where rules do better than a network whose games stop once they are decided.
 
-use crate::chess::{Bitboard, Color, Position, Role, Square};
-use crate::runtime::score::{DRAW, Score};
+use crate::eval::score::{DRAW, Score};
+use crate::rules::chess::{Bitboard, Color, Position, Role, Square};
 
 const SURE_WIN: Score = 3_000;
 
 /// The mover's score, if one side has only its king and the result is known.
 #[inline(always)]
 pub(crate) fn evaluate(position: &Position) -> Option<Score> {
-    if position.men(Color::White).has_several() & position.men(Color::Black).has_several() {
+    if position.by_color(Color::White).has_several() & position.by_color(Color::Black).has_several() {
         return None;
     }
     against_bare_king(position)
 }
 
 fn against_bare_king(position: &Position) -> Option<Score> {
-    let strong = if position.men(Color::White).has_several() { Color::White } else { Color::Black };
+    let strong = if position.by_color(Color::White).has_several() { Color::White } else { Color::Black };
     if position.side() != strong && position.king_steps().is_empty() && !position.is_check() {
         return Some(DRAW);
     }

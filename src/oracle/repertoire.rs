@@ -1,15 +1,16 @@
 //! A small built-in repertoire of mainstream openings, for games against people.
 
 use super::book::may_draw;
-use crate::chess::{Game, Move, Position};
 use crate::random::Random;
+use crate::rules::chess::{Game, Move, Position};
 use once_cell::sync::Lazy;
 
 /// A position's key and a move there, as often as its weight says.
 static MOVES: Lazy<Vec<(u64, Move)>> = Lazy::new(|| {
     let mut moves = Vec::new();
     for line in include_str!("repertoire.txt").lines().filter(|line| !line.starts_with('#')) {
-        let (mut position, mut words) = (Position::default(), line.split(' '));
+        let mut position = Position::default();
+        let mut words = line.split(' ');
         let weight = words.next().and_then(|weight| weight.parse().ok()).expect("a line begins with its weight");
         for text in words {
             let mv = position.parse_move(text).expect("the repertoire is legal");

@@ -1,6 +1,6 @@
 //! Accuracy and the phases of a game, as Lichess reckons them.
 
-use crate::chess::{Color, Position};
+use crate::rules::chess::{Color, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -16,7 +16,7 @@ impl Phase {
     /// The middlegame begins when pieces have been exchanged, or when one side's have left its back rank.
     pub(super) fn of(position: &Position) -> Self {
         let at_home =
-            |side: Color| position.men(side).into_iter().filter(|square| square.rank() == side.pick(0, 7)).count();
+            |side: Color| position.by_color(side).into_iter().filter(|square| square.rank() == side.pick(0, 7)).count();
         match Color::BOTH.map(|side| position.non_pawn_pieces(side).count()).iter().sum() {
             0..=6 => Self::Ending,
             7..=10 => Self::Middlegame,

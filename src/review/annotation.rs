@@ -1,7 +1,7 @@
 //! The review's notes in a record. Each carries `[%scacchia]`, so that a later review can take it out again.
 
 use super::report::{Report, Score};
-use crate::pgn::{Ply, Record, Variation, command_in, without_command};
+use crate::record::{Ply, Record, Variation, command_in, without_command};
 
 const SIGNATURE: &str = "scacchia";
 const LAST_WORDS: &str = " was best.";
@@ -15,7 +15,8 @@ pub(super) fn annotated(report: &Report) -> Record {
             let added_nag = Some(mark.nag()).filter(|nag| !ply.nags.contains(nag));
             ply.nags.extend(added_nag);
             let reason = verdict.reason.as_ref().map_or(String::new(), |reason| format!(": {reason}"));
-            let (nag, better) = (added_nag.unwrap_or(0), &best.variation.plies[0].text);
+            let nag = added_nag.unwrap_or(0);
+            let better = &best.variation.plies[0].text;
             note.push(format!("[%{SIGNATURE} {nag}] {}{reason}. {better}{LAST_WORDS}", mark.name()));
             ply.variations.push(Variation { foreword: vec![format!("[%{SIGNATURE} line]")], ..best.variation.clone() });
         }

@@ -1,12 +1,13 @@
 //! The time that moves took, from the clocks in a record's comments.
 
-use crate::pgn::{Ply, Record};
+use crate::record::{Ply, Record};
 
 /// The seconds that each ply of the main line took, where they are known.
 pub(super) fn seconds_spent(record: &Record) -> Vec<Option<f64>> {
     let control = record.tag("TimeControl").unwrap_or_default();
     let (base, increment) = control.split_once('+').unwrap_or((control, "0"));
-    let (mut clocks, increment) = ([base.parse::<f64>().ok(); 2], increment.parse().unwrap_or(0.0));
+    let mut clocks = [base.parse::<f64>().ok(); 2];
+    let increment = increment.parse().unwrap_or(0.0);
     let spent = |ply: &Ply| {
         let now = ply.seconds("clk");
         let before = std::mem::replace(&mut clocks[ply.side], now);

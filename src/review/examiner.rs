@@ -1,9 +1,9 @@
 //! The searches that judge one move.
 
 use super::judgement::Mark;
-use crate::chess::{Game, Move};
 use crate::engine::{Analysis, Engine, Line, Searchable};
-use crate::runtime::{Limits, Search};
+use crate::rules::chess::{Game, Move};
+use crate::search::{Limits, Search};
 
 /// Deep in a line the search has looked at little.
 const LONGEST_LINE: usize = 12;

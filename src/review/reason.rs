@@ -1,8 +1,8 @@
 //! Why a move is bad, in a few words, where its lines show it.
 
 use super::examiner::Finding;
-use crate::chess::{Game, Move, Role};
 use crate::engine::Evaluation::{Centipawns, Mate};
+use crate::rules::chess::{Game, Move, Role};
 
 /// Only a tablebase win scores more.
 const LARGEST_ESTIMATE: i32 = 15_000;
@@ -27,22 +27,24 @@ pub(super) fn reason(game: &Game, finding: &Finding) -> Option<String> {
 
 fn by_material(best: Course, played: Course) -> Option<String> {
     // A line may end in the middle of an exchange, and then gets the benefit of the doubt.
-    let (best_gain, played_gain) = (*best.last_gains.iter().min()?, *played.last_gains.iter().max()?);
-    let (best, played) = (best.settled, played.settled);
+    let best_gain = *best.last_gains.iter().min()?;
+    let played_gain = *played.last_gains.iter().max()?;
+    let best = best.settled;
+    let played = played.settled;
     // Each names the first trade that its line never undoes.
     if played_gain < best_gain.min(0) {
         let trade = played.iter().find(|trade| (played_gain..best_gain.min(0)).contains(&trade.gain()))?;
-        trade.describe(-1).map(|men| format!("loses {men}"))
+        trade.describe(-1).map(|pieces| format!("loses {pieces}"))
     } else {
         let trade = best.iter().find(|trade| (played_gain.max(0) + 1..=best_gain).contains(&trade.gain()))?;
-        trade.describe(1).map(|men| format!("misses the win of {men}"))
+        trade.describe(1).map(|pieces| format!("misses the win of {pieces}"))
     }
 }
 
-/// The men that the mover has won, less those lost, by role.
+/// The pieces that the mover has won, less those lost, by role.
 #[derive(Clone, Copy, Default)]
 struct Trade {
-    men: [i32; 6],
+    pieces: [i32; 6],
     /// What each side's promotions have gained it, in pawns, for the mover.
     promotions: i32,
 }
@@ -58,10 +60,13 @@ struct Course {
 
 impl Course {
     fn of(game: &Game, moves: &[Move]) -> Self {
-        let (mut position, mut trade, mut course) = (game.position().clone(), Trade::default(), Self::default());
+        let mut position = game.position().clone();
+        let mut trade = Trade::default();
+        let mut course = Self::default();
         for (ply, &mv) in moves.iter().enumerate() {
-            let (sign, was_check) = (if ply % 2 == 0 { 1 } else { -1 }, position.is_check());
-            position.victim(mv).inspect(|&role| trade.men[role] += sign);
+            let sign = if ply % 2 == 0 { 1 } else { -1 };
+            let was_check = position.is_check();
+            position.victim(mv).inspect(|&role| trade.pieces[role] += sign);
             mv.promotion().inspect(|&role| trade.promotions += sign * (PAWNS[role] - 1));
             position.apply(mv);
             if ply > 0
@@ -85,25 +90,26 @@ impl Course {
 
 impl Trade {
     fn gain(&self) -> i32 {
-        self.promotions + self.men.iter().zip(PAWNS).map(|(count, worth)| count * worth).sum::<i32>()
+        self.promotions + self.pieces.iter().zip(PAWNS).map(|(count, worth)| count * worth).sum::<i32>()
     }
 
-    /// The men won (`sign` is 1) or lost (-1), and what went for them.
+    /// The pieces won (`sign` is 1) or lost (-1), and what went for them.
     fn describe(mut self, sign: i32) -> Option<String> {
-        while self.men[Role::Knight] * self.men[Role::Bishop] < 0 {
-            self.men[Role::Knight] -= self.men[Role::Knight].signum();
-            self.men[Role::Bishop] -= self.men[Role::Bishop].signum();
+        while self.pieces[Role::Knight] * self.pieces[Role::Bishop] < 0 {
+            self.pieces[Role::Knight] -= self.pieces[Role::Knight].signum();
+            self.pieces[Role::Bishop] -= self.pieces[Role::Bishop].signum();
         }
         let list = |sign: i32| {
-            let name = |role: Role| match self.men[role] * sign {
+            let name = |role: Role| match self.pieces[role] * sign {
                 ..=0 => None,
                 1 => Some(format!("{} {}", if role == Role::Queen { "the" } else { "a" }, role.name())),
                 count => Some(format!("{count} {}s", role.name())),
             };
             Role::ALL.into_iter().rev().filter_map(name).collect::<Vec<_>>().join(" and ")
         };
-        let (men, price) = (list(sign), list(-sign));
-        (self.promotions == 0).then(|| if price.is_empty() { men } else { format!("{men} for {price}") })
+        let pieces = list(sign);
+        let price = list(-sign);
+        (self.promotions == 0).then(|| if price.is_empty() { pieces } else { format!("{pieces} for {price}") })
     }
 }
 

@@ -5,9 +5,9 @@ use super::examiner::Finding;
 use super::judgement::{Mark, bounded_centipawns, winning_chances};
 use super::reviewer::Subject;
 use super::{clocks, reason};
-use crate::chess::{Color, Game, Move};
 use crate::engine::{Evaluation, Line};
-use crate::pgn::{Ply, Record, Variation};
+use crate::record::{Ply, Record, Variation};
+use crate::rules::chess::{Color, Game, Move};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -103,7 +103,8 @@ fn color_name(side: Color) -> &'static str {
 
 impl Continuation {
     fn new(game: &Game, line: &Line) -> Self {
-        let (side, variation) = (game.position().side(), Variation::of(game, line.moves.iter().copied()));
+        let side = game.position().side();
+        let variation = Variation::of(game, line.moves.iter().copied());
         let score = match line.evaluation {
             Evaluation::Centipawns(lead) => Score::Cp(lead * side.pick(1, -1)),
             Evaluation::Mate(moves) => Score::Mate((moves - i32::from(moves > 0)) * side.pick(1, -1)),
@@ -121,7 +122,8 @@ impl Continuation {
 
 impl Verdict {
     fn new(game: &Game, ply: &Ply, finding: Option<&Finding>, phase: Phase, seconds: Option<f64>) -> Self {
-        let (mark, position) = (finding.and_then(Finding::mark), game.position());
+        let mark = finding.and_then(Finding::mark);
+        let position = game.position();
         let evaluations = finding.map(|finding| [finding.best.evaluation, finding.played.evaluation]);
         let tries = finding.iter().flat_map(|finding| &finding.tries);
         Self {
@@ -174,7 +176,9 @@ impl Side {
 impl Report {
     /// Takes a finding for each ply but the null moves.
     pub(super) fn new(subject: Subject, findings: impl IntoIterator<Item = Option<Finding>>) -> Self {
-        let (mut game, mut phase, mut moves) = (subject.start.clone(), Phase::Opening, Vec::new());
+        let mut game = subject.start.clone();
+        let mut phase = Phase::Opening;
+        let mut moves = Vec::new();
         let plies = subject.record.main_line.plies.iter().zip(clocks::seconds_spent(&subject.record));
         for (index, ((ply, seconds), finding)) in plies.zip(findings).enumerate() {
             phase = phase.max(Phase::of(game.position()));
@@ -185,7 +189,8 @@ impl Report {
         for verdict in &moves {
             chances.push(verdict.played.as_ref().map_or(chances[chances.len() - 1], |played| played.chances));
         }
-        let (weights, Subject { number, record, start, player, .. }) = (accuracy::weights(&chances), subject);
+        let weights = accuracy::weights(&chances);
+        let Subject { number, record, start, player, .. } = subject;
         let [white, black] = Color::BOTH.map(|side| Side::new(&record, side, &moves, &weights));
         Self {
             number,

@@ -4,10 +4,10 @@ use super::annotation;
 use super::examiner::{Examiner, Finding};
 use super::judgement::Mark;
 use super::report::Report;
-use crate::chess::{Color, Game, Move};
 use crate::engine::Engine;
-use crate::pgn::Record;
-use crate::runtime::{Limits, search_threads};
+use crate::record::Record;
+use crate::rules::chess::{Color, Game, Move};
+use crate::search::{Limits, search_threads};
 use rayon::prelude::*;
 use std::error::Error;
 use std::ops::Range;
@@ -46,7 +46,8 @@ impl Subject {
         let words = |name: &str| -> Vec<String> {
             name.split([' ', ',', '.']).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
         };
-        let (wanted, players) = (words(name), Color::BOTH.map(|side| words(self.record.player(side))));
+        let wanted = words(name);
+        let players = Color::BOTH.map(|side| words(self.record.player(side)));
         let sides = Color::BOTH.into_iter().filter(|&side| wanted.iter().all(|word| players[side].contains(word)));
         sides.min_by_key(|&side| players[side].len())
     }
@@ -107,7 +108,8 @@ impl Reviewer {
         let idle = idle_engines().pop();
         let mut engine = idle.unwrap_or_else(|| self.model.sibling(self.hash_megabytes()));
         engine.new_game();
-        let (mut game, mut turns) = (subject.start.clone(), Vec::new());
+        let mut game = subject.start.clone();
+        let mut turns = Vec::new();
         for ply in 0..plies.end {
             turns.extend(plies.contains(&ply).then(|| (game.branch(), subject.moves[ply])));
             subject.advance(&mut game, ply);

@@ -3,7 +3,7 @@
 use super::accuracy::Phase;
 use super::judgement::Mark;
 use super::report::{Report, Side, tenths};
-use crate::chess::Color;
+use crate::rules::chess::Color;
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -68,7 +68,8 @@ pub(crate) struct Totals {
 impl Totals {
     pub(crate) fn add(&mut self, report: &Report) {
         let Some(side) = report.player_side.map(|side| report.side(side)) else { return };
-        (self.name, self.games) = (side.name.clone(), self.games + 1);
+        self.name = side.name.clone();
+        self.games += 1;
         let phases = side.accuracy_by_phase.iter().map(|(&phase, &accuracy)| (Some(phase), accuracy));
         for (phase, accuracy) in phases.chain(side.accuracy.map(|accuracy| (None, accuracy))) {
             let (sum, count) = self.sums.entry(phase).or_default();
@@ -83,7 +84,9 @@ impl Totals {
     pub(super) fn json(&self) -> Option<serde_json::Value> {
         let phases: BTreeMap<Phase, f64> =
             Phase::ALL.into_iter().filter_map(|phase| Some((phase, self.mean(Some(phase))?))).collect();
-        let (name, games, accuracy) = (&self.name, self.games, self.mean(None));
+        let name = &self.name;
+        let games = self.games;
+        let accuracy = self.mean(None);
         (games > 0).then(
             || serde_json::json!({ "name": name, "games": games, "accuracy": accuracy, "accuracy_by_phase": phases }),
         )

@@ -1,32 +1,44 @@
 //! The outline of the alpha-beta search, and how it opens and closes a node.
 
-use super::history_updates::bonus_for_eval_swing;
-use super::node::{Finding, Focus, Node, NodeKind, Request, Searched, TtEntry};
+use super::games::{SearchGame, SearchPosition};
+use super::node::{Finding, Focus, Node, NodeArgs, NodeKind, Searched};
+use super::ordering::bonus_for_eval_swing;
 use super::pruning::{internal_iterative_reduction, is_cutoff, revise_reduction, suits_null_move};
 use super::searcher::Searcher;
-use crate::chess::{Move, Position};
+use super::table::{Entry, PackedMove};
+use super::threads::Stopped;
 use crate::cpu::{Cpu, featured};
-use crate::runtime::Stopped;
-use crate::runtime::score::{self, Bound, MAX_PLY, Score};
+use crate::eval::score::{self, Bound, MAX_PLY, Score};
 
-impl<C: Cpu> Searcher<'_, C> {
+impl<G: SearchGame> Searcher<'_, G> {
     #[inline(always)]
-    pub(super) fn search<N: NodeKind>(&mut self, position: &Position, request: Request) -> Searched {
-        if request.depth <= 0 {
-            return self.quiescence::<N::Leaf>(position, request.alpha, request.beta, request.ply);
+    pub(super) fn search<N: NodeKind>(&mut self, position: &G::Position, args: NodeArgs) -> Searched {
+        if args.depth <= 0 {
+            return self.quiescence::<N::Leaf>(position, args.alpha, args.beta, args.ply);
         }
-        self.search_node::<N>(position, request)
+        self.search_node::<N>(position, args)
     }
 
-    fn search_node<N: NodeKind>(&mut self, position: &Position, request: Request) -> Searched {
-        featured!(self.cpu.narrowed(), {
-            let mut node = self.open::<N>(position, request)?;
+    /// Searches the position after a move. The window and the score are those of the side that made it.
+    #[inline(always)]
+    pub(super) fn search_child<N: NodeKind>(&mut self, child: &G::Position, args: NodeArgs) -> Searched {
+        if child.is_second_move() {
+            // It follows at no cost in depth, or the search could end between the two.
+            return self.search::<N>(child, NodeArgs { depth: args.depth.max(1), ..args });
+        }
+        Ok(-self.search::<N>(child, args.negated())?)
+    }
+
+    fn search_node<N: NodeKind>(&mut self, position: &G::Position, args: NodeArgs) -> Searched {
+        featured!(self.game.cpu().narrowed(), {
+            let (mut node, packed_move) = self.open::<N>(position, args)?;
             if !N::IS_ROOT
-                && let Some(score) = self.settle_by_knowledge::<N>(&mut node)
+                && let Some(score) = self.settle_by_knowledge::<N>(&mut node, packed_move)
             {
                 return Ok(score);
             }
-            self.evaluate_node::<N>(&mut node);
+            self.find_tt_move::<N>(&mut node, packed_move);
+            self.evaluate_node(&mut node);
             if !N::IS_PV
                 && let Some(score) = self.prune_node(&node)?
             {
@@ -40,20 +52,26 @@ impl<C: Cpu> Searcher<'_, C> {
         })
     }
 
+    /// The TT move is handed back packed, since a cutoff spares the work of checking it.
     #[inline(always)]
-    fn open<'p, N: NodeKind>(&mut self, position: &'p Position, request: Request) -> Result<Node<'p>, Stopped> {
-        let Request { alpha, beta, depth, ply, is_cut_node } = request;
+    fn open<'p, N: NodeKind>(
+        &mut self,
+        position: &'p G::Position,
+        args: NodeArgs,
+    ) -> Result<(Node<'p, G::Position>, PackedMove), Stopped> {
+        let NodeArgs { alpha, beta, depth, ply, is_cut_node } = args;
         self.thread.check_limits()?;
         if N::IS_PV {
             self.pv.clear(ply);
             self.thread.root.reach(ply);
         }
         if suits_null_move(is_cut_node, depth) {
-            self.prefetch_null_move(position);
+            // A null move is made too quickly to hide the wait for its entry.
+            self.prefetch_child(position, None);
         }
         self.stack.at(ply + 2).cutoffs = 0;
-        let tt: TtEntry = self.table.probe(self.tt_key(position), ply);
-        Ok(Node {
+        let tt = self.probe(position, ply);
+        let node = Node {
             position,
             is_check: position.is_check(),
             alpha,
@@ -63,25 +81,30 @@ impl<C: Cpu> Searcher<'_, C> {
             is_cut_node,
             prior: self.stack.prior(ply),
             excluded: if N::IS_PV { None } else { self.stack.at(ply).excluded },
-            tt,
+            tt: tt.with_move(None),
             was_pv: N::IS_PV || tt.was_pv,
             eval: 0,
             correction: 0,
             is_improving: false,
-        })
+        };
+        Ok((node, tt.mv))
     }
 
     /// The score, if the rules, mate distance pruning, the TT or a tablebase gives it.
     #[inline(always)]
-    fn settle_by_knowledge<N: NodeKind>(&mut self, node: &mut Node) -> Option<Score> {
+    fn settle_by_knowledge<N: NodeKind>(
+        &mut self,
+        node: &mut Node<G::Position>,
+        packed_move: PackedMove,
+    ) -> Option<Score> {
         if node.excluded.is_some() {
             return None;
         }
         if let Some(score) = self.score_by_rule(node.position, node.ply) {
             return Some(score);
         }
-        let draw = self.draw_score(node.position);
-        let can_draw = node.alpha < draw && self.can_repeat(node.position, node.ply);
+        let draw = self.game.draw_score(node.position);
+        let can_draw = node.alpha < draw && self.game.can_repeat(node.position, node.ply);
         node.alpha = node.alpha.max(if can_draw { draw } else { score::mated_in(node.ply) });
         node.beta = node.beta.min(score::mate_in(node.ply + 1));
         if node.alpha >= node.beta {
@@ -91,7 +114,7 @@ impl<C: Cpu> Searcher<'_, C> {
             node.depth = node.depth.min(most);
         }
         if !N::IS_PV
-            && let Some(score) = self.tt_cutoff(node)
+            && let Some(score) = self.tt_cutoff(node, packed_move)
         {
             return Some(score);
         }
@@ -99,52 +122,51 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 
     #[inline(always)]
-    fn tt_cutoff(&mut self, node: &Node) -> Option<Score> {
-        let TtEntry { mv, score, .. } = node.tt;
+    fn tt_cutoff(&mut self, node: &Node<G::Position>, packed_move: PackedMove) -> Option<Score> {
+        let score = node.tt.score;
         if !is_cutoff(&node.tt, node.beta, node.depth, node.is_cut_node)
             || node.tt.may_miss_the_clock(node.position.plies_to_draw(), node.ply)
         {
             return None;
         }
         if score >= node.beta {
-            self.update_histories_after_tt_cutoff(node, mv);
+            self.update_histories_after_tt_cutoff(node, packed_move);
         }
         Some(score)
     }
 
     #[inline(always)]
-    fn tablebase_cutoff(&mut self, node: &Node) -> Option<Score> {
-        let (score, bound) = self.probe_tablebases(node.position, node.ply)?;
+    fn tablebase_cutoff(&mut self, node: &Node<G::Position>) -> Option<Score> {
+        let (score, bound) = self.game.probe_tablebases(node.position, node.ply)?;
+        self.thread.tablebase_hits += 1;
         if bound != Bound::Exact && bound != Bound::of(score, node.alpha, node.beta) {
             return None;
         }
-        let entry = TtEntry { score, bound, depth: (node.depth + 6).min(MAX_PLY as i32), mv: None, ..node.tt };
-        self.table.store(self.tt_key(node.position), node.ply, entry);
+        let entry = Entry { score, bound, depth: (node.depth + 6).min(MAX_PLY as i32), mv: None, ..node.tt };
+        self.store(node.position, node.ply, entry);
         Some(score)
     }
 
-    /// Tables know nothing of the half-move clock, so they are asked only when it has just been reset.
     #[inline(always)]
-    fn probe_tablebases(&mut self, position: &Position, ply: usize) -> Option<(Score, Bound)> {
-        let tablebases = self.setup.tablebases?;
-        if position.halfmove_clock() != 0 || !tablebases.covers(position) {
-            return None;
+    fn find_tt_move<N: NodeKind>(&self, node: &mut Node<G::Position>, packed_move: PackedMove) {
+        if let Some(bits) = packed_move {
+            node.tt.mv = node.position.unpack(bits);
         }
-        let result = tablebases.result_after_zeroing(position)?;
-        self.thread.tablebase_hits += 1;
-        let score =
-            if result == 0 { self.draw_score(position) } else { result * (score::TABLEBASE_WIN - ply as Score) };
-        Some((score, Bound::of(result, -1, 1)))
+        if N::IS_ROOT {
+            node.tt.mv = self.thread.root.pv_move.or(node.tt.mv);
+        }
+    }
+
+    /// The parent's evaluation, where the turns alternate.
+    #[inline(always)]
+    pub(super) fn opponents_eval(&self, node: &Node<G::Position>) -> Option<Score> {
+        self.stack.before(node.ply, 1).eval.filter(|_| !node.position.has_double_moves())
     }
 
     /// Evaluates the node, and learns from that about the move before it.
     #[inline(always)]
-    fn evaluate_node<N: NodeKind>(&mut self, node: &mut Node) {
-        let (position, ply) = (node.position, node.ply);
-        node.tt.mv = node.tt.mv.filter(|&mv| position.is_legal(mv));
-        if N::IS_ROOT {
-            node.tt.mv = self.thread.root.pv_move.or(node.tt.mv);
-        }
+    fn evaluate_node(&mut self, node: &mut Node<G::Position>) {
+        let Node { position, ply, .. } = *node;
         if position.is_check() {
             self.stack.at(ply).eval = None;
             return;
@@ -153,10 +175,11 @@ impl<C: Cpu> Searcher<'_, C> {
         let focus = Focus { alpha: node.alpha, beta: node.beta, depth: node.depth };
         (node.eval, node.correction) = self.evaluate(position, ply, &mut node.tt, focus);
         if is_new {
-            self.table.store(self.tt_key(position), ply, TtEntry { was_pv: node.was_pv, ..node.tt });
+            self.store(position, ply, Entry { was_pv: node.was_pv, ..node.tt });
         }
         self.stack.at(ply).eval = Some(node.eval);
-        let earlier_eval = self.stack.before(ply, 2).eval.or(self.stack.before(ply, 4).eval);
+        let turn = 2 + usize::from(position.has_double_moves());
+        let earlier_eval = self.stack.before(ply, turn).eval.or(self.stack.before(ply, 2 * turn).eval);
         node.is_improving = earlier_eval.is_none_or(|earlier| node.eval > earlier);
         if node.excluded.is_none() && !self.stack.at(ply).is_verifying {
             self.apply_hindsight(node);
@@ -165,9 +188,9 @@ impl<C: Cpu> Searcher<'_, C> {
 
     /// Credits the last move with the change in evaluation, and revises its reduction in hindsight.
     #[inline(always)]
-    fn apply_hindsight(&mut self, node: &mut Node) {
+    fn apply_hindsight(&mut self, node: &mut Node<G::Position>) {
         let parent = *self.stack.before(node.ply, 1);
-        let Some(parent_eval) = parent.eval else { return };
+        let Some(parent_eval) = self.opponents_eval(node) else { return };
         let their_gain = -node.eval - parent_eval;
         if let Some(butterfly) = parent.butterfly {
             self.histories.update_butterfly(butterfly, bonus_for_eval_swing(their_gain));
@@ -177,14 +200,15 @@ impl<C: Cpu> Searcher<'_, C> {
 
     /// Stores the result, and corrects the evaluation by it.
     #[inline(always)]
-    fn record<N: NodeKind>(&mut self, node: &Node, score: Score, best_move: Option<Move>) -> Score {
+    fn record<N: NodeKind>(&mut self, node: &Node<G::Position>, score: Score, best_move: Option<G::Move>) -> Score {
         if node.excluded.is_some() || (N::IS_ROOT && self.thread.is_root_restricted()) {
             return score;
         }
-        let (position, bound) = (node.position, Bound::of(score, node.alpha, node.beta));
-        let entry = TtEntry { mv: best_move, score, depth: node.depth, bound, was_pv: node.was_pv, ..node.tt };
-        self.table.store(self.tt_key(position), node.ply, entry);
-        if !position.is_check() && best_move.is_none_or(Move::is_quiet) && bound.settles(score, node.eval) {
+        let position = node.position;
+        let bound = Bound::of(score, node.alpha, node.beta);
+        let entry = Entry { mv: best_move, score, depth: node.depth, bound, was_pv: node.was_pv, ..node.tt };
+        self.store(position, node.ply, entry);
+        if !position.is_check() && best_move.is_none_or(|mv| position.is_quiet(mv)) && bound.settles(score, node.eval) {
             self.histories.correct(position, node.prior, score - node.eval, node.depth);
         }
         score

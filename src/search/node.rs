@@ -1,11 +1,11 @@
 //! The types that the steps of the search share.
 
-use super::ordering::Stage;
-use super::tactics::Tactics;
-use crate::chess::{Move, Position};
-use crate::nnue::Sharpness;
-use crate::runtime::score::Score;
-use crate::runtime::{Entry, Extra, Packable, Stopped};
+use super::games::SearchPosition;
+use super::ordering::{PriorMoves, Stage};
+use super::table::Entry;
+use super::threads::Stopped;
+use crate::eval::Uncertainty;
+use crate::eval::score::Score;
 
 /// `?` keeps the score of a stopped search out of every table.
 pub(crate) type Searched = Result<Score, Stopped>;
@@ -44,7 +44,7 @@ impl NodeKind for NonPvNode {
 
 /// What a parent asks of a node.
 #[derive(Clone, Copy)]
-pub(crate) struct Request {
+pub(crate) struct NodeArgs {
     pub(crate) alpha: Score,
     pub(crate) beta: Score,
     pub(crate) depth: i32,
@@ -52,15 +52,21 @@ pub(crate) struct Request {
     pub(crate) is_cut_node: bool,
 }
 
-impl Request {
+impl NodeArgs {
     /// Asks only whether the score reaches `beta`.
     #[inline(always)]
     pub(crate) fn zero_window(beta: Score, depth: i32, ply: usize, is_cut_node: bool) -> Self {
         Self { alpha: beta - 1, beta, depth, ply, is_cut_node }
     }
+
+    /// The same window, as the opponent sees it.
+    #[inline(always)]
+    pub(crate) fn negated(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha, ..self }
+    }
 }
 
-pub(crate) struct Node<'p, P: Tactics = Position> {
+pub(crate) struct Node<'p, P: SearchPosition> {
     pub(crate) position: &'p P,
     pub(crate) is_check: bool,
     pub(crate) alpha: Score,
@@ -68,10 +74,11 @@ pub(crate) struct Node<'p, P: Tactics = Position> {
     pub(crate) depth: i32,
     pub(crate) ply: usize,
     pub(crate) is_cut_node: bool,
-    pub(crate) prior: P::Prior,
+    pub(crate) prior: PriorMoves,
     pub(crate) excluded: Option<P::Move>,
-    /// What the transposition table (TT) knows. Its move is legal, and its evaluation is filled in unless the mover is in check.
-    pub(crate) tt: Entry<P::Move, Sharpness>,
+    /// What the transposition table (TT) knows. Once the node is evaluated, its move is one of the position's, and its
+    /// evaluation is filled in unless the mover is in check.
+    pub(crate) tt: Entry<P::Move>,
     pub(crate) was_pv: bool,
     /// The corrected evaluation. It means nothing in check.
     pub(crate) eval: Score,
@@ -80,10 +87,10 @@ pub(crate) struct Node<'p, P: Tactics = Position> {
     pub(crate) is_improving: bool,
 }
 
-impl<P: Tactics> Node<'_, P> {
+impl<P: SearchPosition> Node<'_, P> {
     #[inline(always)]
-    pub(crate) fn sharpness(&self) -> Sharpness {
-        self.tt.extra
+    pub(crate) fn uncertainty(&self) -> Uncertainty {
+        self.tt.uncertainty
     }
 }
 
@@ -96,15 +103,15 @@ pub(super) struct Focus {
 }
 
 /// What came of searching the moves of a node.
-pub(super) enum Finding {
+pub(super) enum Finding<M> {
     /// A score that is not to be stored.
     Settled(Score),
     /// There is a best move only if one raised alpha.
-    Searched { score: Score, best_move: Option<Move> },
+    Searched { score: Score, best_move: Option<M> },
 }
 
 /// A move that may be searched.
-pub(crate) struct Candidate<M = Move> {
+pub(crate) struct Candidate<M> {
     pub(crate) mv: M,
     /// Its place in the order of the node's moves, from 1.
     pub(crate) number: i32,
@@ -112,33 +119,4 @@ pub(crate) struct Candidate<M = Move> {
     /// How far the policy and the histories put it above the node's other quiet moves. Nothing for any other move.
     pub(crate) merit: i32,
     pub(crate) stage: Stage,
-}
-
-/// An entry of the transposition table. It keeps the sharpness of its evaluation.
-pub(super) type TtEntry = Entry<Move, Sharpness>;
-
-impl Packable for Move {
-    #[inline(always)]
-    fn pack(self) -> u16 {
-        self.bits()
-    }
-
-    #[inline(always)]
-    fn unpack(bits: u16) -> Option<Self> {
-        Self::from_bits(bits)
-    }
-}
-
-impl Extra for Sharpness {
-    const NONE: Self = Self::USUAL;
-
-    #[inline(always)]
-    fn pack(self) -> u8 {
-        self.bits()
-    }
-
-    #[inline(always)]
-    fn unpack(bits: u8) -> Self {
-        Self::from_bits(bits)
-    }
 }

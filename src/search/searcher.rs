@@ -1,212 +1,178 @@
 //! One thread's state during a search, and the small steps that every kind of node takes.
 
-use super::mate_prover::MateProver;
-use super::node::Searched;
-use super::ordering::{Butterfly, Histories, PieceTo};
-use super::setup::Setup;
+use super::games::{SearchGame, SearchPosition};
+use super::iterative_deepening::IterativeDeepening;
+use super::node::{NodeArgs, RootNode, Searched};
+use super::ordering::{Histories, PieceTo};
 use super::stack::Stack;
-use crate::chess::{FIFTY_MOVES, Move, Position, men_moved};
-use crate::cpu::Cpu;
+use super::table::{Entry, PvTable, TranspositionTable, clock_key};
+use super::task::{Report, SearchMode};
+use super::threads::SearchThread;
+use crate::eval::score::Score;
 use crate::memory::{LargeSlice, OutOfMemory};
-use crate::nnue::{Evaluator, Network};
-use crate::runtime::score::{self, MAX_PLY, Score};
-use crate::runtime::{PvTable, SearchThread, TranspositionTable, clock_key};
-use std::sync::Arc;
+use std::ops::ControlFlow;
 
-/// What a thread keeps from one search to the next.
-pub(crate) struct ThreadData {
-    histories: LargeSlice<Histories>,
-    evaluator: Evaluator,
-    stack: Box<Stack>,
-    pv: PvTable<Move>,
+/// What a thread keeps from one search of a game to the next.
+pub(super) struct Memory<P: SearchPosition> {
+    pub(super) histories: LargeSlice<Histories<P>>,
+    stack: Box<Stack<P::Move>>,
+    pv: PvTable<P::Move>,
 }
 
-impl ThreadData {
-    pub(crate) fn new(network: Arc<Network>) -> Result<Self, OutOfMemory> {
-        Ok(Self {
-            histories: LargeSlice::zeroed(1)?,
-            evaluator: Evaluator::new(network),
-            stack: Box::new(Stack::new()),
-            pv: PvTable::new(),
-        })
+impl<P: SearchPosition> Memory<P> {
+    pub(super) fn new() -> Result<Self, OutOfMemory> {
+        Ok(Self { histories: LargeSlice::zeroed(1)?, stack: Box::new(Stack::new()), pv: PvTable::new() })
     }
 
-    pub(crate) fn clear(&mut self) {
+    pub(super) fn clear(&mut self) {
         bytemuck::fill_zeroes(&mut self.histories);
     }
 }
 
-pub(super) struct Searcher<'a, C> {
-    pub(super) cpu: C,
-    pub(super) setup: &'a Setup<'a>,
-    pub(super) thread: SearchThread<'a, Move>,
-    pub(super) table: &'a TranspositionTable,
+pub(super) struct Searcher<'a, G: SearchGame> {
+    pub(super) game: G,
+    root: &'a G::Position,
+    pub(super) mode: SearchMode,
+    pub(super) thread: SearchThread<'a, G::Move>,
+    table: &'a TranspositionTable,
     salt: u64,
-    pub(super) histories: &'a mut Histories,
-    pub(super) stack: &'a mut Stack,
-    pub(super) pv: &'a mut PvTable<Move>,
-    pub(super) evaluator: &'a mut Evaluator,
-    /// Only the main thread has one, and only when asked for a mate.
-    pub(super) prover: Option<MateProver>,
-    /// The keys of the game and of the current line, without the current position.
-    keys: Vec<u64>,
-    /// The first of `keys` that the current position could repeat.
-    first_repeatable: usize,
+    pub(super) histories: &'a mut Histories<G::Position>,
+    pub(super) stack: &'a mut Stack<G::Move>,
+    pub(super) pv: &'a mut PvTable<G::Move>,
     /// No null move is tried before this ply, while the result of one is being verified.
     pub(super) first_null_move_ply: usize,
 }
 
-impl<'a, C: Cpu> Searcher<'a, C> {
-    pub(super) fn new(cpu: C, setup: &'a Setup, data: &'a mut ThreadData, thread: SearchThread<'a, Move>) -> Self {
-        let ThreadData { histories, evaluator, stack, pv } = data;
-        if !Arc::ptr_eq(evaluator.network(), setup.network) {
-            *evaluator = Evaluator::new(setup.network.clone());
-        }
-        evaluator.start(cpu, setup.game.position());
-        let mut keys = Vec::with_capacity(usize::from(FIFTY_MOVES) + MAX_PLY);
-        keys.extend(setup.game.earlier_keys());
+impl<'a, G: SearchGame> IterativeDeepening<'a> for Searcher<'a, G> {
+    type Move = G::Move;
+
+    fn thread(&mut self) -> &mut SearchThread<'a, G::Move> {
+        &mut self.thread
+    }
+
+    fn search_root(&mut self, alpha: Score, beta: Score, depth: i32) -> Searched {
+        self.search::<RootNode>(self.root, NodeArgs { alpha, beta, depth, ply: 0, is_cut_node: false })
+    }
+
+    fn first_depth(&self) -> i32 {
+        self.mode.haste.first_depth()
+    }
+
+    fn after_iteration(&mut self, report: &mut Report<G::Move>) -> ControlFlow<()> {
+        self.game.after_iteration(&mut self.thread, report)
+    }
+}
+
+impl<'a, G: SearchGame> Searcher<'a, G> {
+    pub(super) fn new(
+        game: G,
+        root: &'a G::Position,
+        mode: SearchMode,
+        memory: &'a mut Memory<G::Position>,
+        thread: SearchThread<'a, G::Move>,
+    ) -> Self {
+        let Memory { histories, stack, pv } = memory;
         stack.at(1).cutoffs = 0;
         Self {
-            cpu,
-            setup,
-            table: thread.job.table,
-            salt: setup.manner.salt(),
+            game,
+            root,
+            mode,
+            table: thread.shared.table,
+            thread,
+            salt: mode.salt(),
             histories: &mut histories[0],
             stack,
             pv,
-            evaluator,
-            prover: setup.mate.filter(|_| thread.is_main()).map(|moves| MateProver::new(setup.game, moves)),
-            thread,
-            keys,
-            first_repeatable: 0,
             first_null_move_ply: 0,
         }
     }
 
     #[inline(always)]
-    pub(super) fn tt_key(&self, position: &Position) -> u64 {
+    fn tt_key(&self, position: &G::Position) -> u64 {
         position.key() ^ self.salt ^ clock_key(position.plies_to_draw())
     }
 
-    /// What a draw is worth to the mover: nothing, unless there is contempt.
     #[inline(always)]
-    pub(super) fn draw_score(&self, position: &Position) -> Score {
-        self.setup.manner.draw_score * position.side().pick(1, -1)
+    pub(super) fn probe(&self, position: &G::Position, ply: usize) -> Entry {
+        self.table.probe(self.tt_key(position), ply)
     }
 
-    /// Asks for the TT entry after a move, while the move is still being judged.
+    /// An entry without a move leaves the table's.
     #[inline(always)]
-    pub(super) fn prefetch_child(&self, position: &Position, mv: Move) {
-        self.table.prefetch(position.likely_key_after(mv) ^ self.salt);
+    pub(super) fn store(&self, position: &G::Position, ply: usize, entry: Entry<G::Move>) {
+        if !G::depends_on_path(entry.score) {
+            self.table.store(self.tt_key(position), ply, entry.with_move(entry.mv.and_then(G::Position::pack)));
+        }
     }
 
-    /// A null move is made too quickly to hide the wait for its TT entry, so that is asked for as the node opens.
+    /// Asks for the TT entry after a move, or after a null move, while that is still being judged.
     #[inline(always)]
-    pub(super) fn prefetch_null_move(&self, position: &Position) {
-        self.table.prefetch(position.likely_key_after_null_move() ^ self.salt);
+    pub(super) fn prefetch_child(&self, position: &G::Position, mv: Option<G::Move>) {
+        if let Some(key) = G::likely_key_after(position, mv) {
+            self.table.prefetch(key ^ self.salt);
+        }
     }
 
-    /// Plays a move in a copy of the node's position. [`Self::unmake_move`] must follow, unless the search stops.
+    /// Plays a move in a copy of the node's position, if it is legal. Then [`Self::unmake_move`] must follow, unless
+    /// the search stops.
     ///
     /// The caller makes the copy, since a position that is returned would be copied twice.
     #[inline(always)]
-    pub(super) fn make_move(&mut self, position: &Position, mv: Move, ply: usize, child: &mut Position) {
+    pub(super) fn make_move(
+        &mut self,
+        position: &G::Position,
+        mv: G::Move,
+        ply: usize,
+        child: &mut G::Position,
+    ) -> bool {
         let frame = self.stack.at(ply);
-        frame.piece_to = PieceTo::of(position, mv);
-        frame.butterfly = mv.is_quiet().then(|| Butterfly::of(position, mv));
+        frame.piece_to = position.piece_to(mv);
+        frame.butterfly = position.is_quiet(mv).then(|| position.butterfly(mv));
         frame.reduction = 0;
-        self.evaluator.push(position, mv);
-        self.keys.push(position.key());
+        if !self.game.make_move(position, mv, child) {
+            return false;
+        }
         self.thread.nodes += 1;
-        child.apply(mv);
+        if G::likely_key_after(position, Some(mv)).is_none() {
+            self.table.prefetch(self.tt_key(child));
+        }
         self.histories.prefetch_correction(child, self.stack.prior(ply + 1));
+        true
     }
 
     #[inline(always)]
     pub(super) fn unmake_move(&mut self) {
-        self.evaluator.pop();
-        self.keys.pop();
+        self.game.unmake_move();
     }
 
     /// Runs `search` on the position after a null move.
     #[inline(always)]
     pub(super) fn with_null_move(
         &mut self,
-        position: &Position,
+        position: &G::Position,
         ply: usize,
-        search: impl FnOnce(&mut Self, &Position) -> Searched,
+        search: impl FnOnce(&mut Self, &G::Position) -> Searched,
     ) -> Searched {
-        let passed = position.after_null_move();
         let frame = self.stack.at(ply);
-        (frame.piece_to, frame.butterfly, frame.reduction) = (PieceTo::NONE, None, 0);
-        self.keys.push(position.key());
+        frame.piece_to = PieceTo::NONE;
+        frame.butterfly = None;
+        frame.reduction = 0;
         self.thread.nodes += 1;
-        let outer = std::mem::replace(&mut self.first_repeatable, self.keys.len());
+        let (passed, undo) = self.game.make_null_move(position);
         let score = search(self, &passed);
-        self.first_repeatable = outer;
-        self.keys.pop();
+        self.game.unmake_null_move(undo);
         score
     }
 
-    /// The score of a node that needs no search: a draw by rule, or the end of the longest line.
+    /// The score of a node that needs no search: the game has ended by rule, or the line is as long as it may be.
     #[inline(always)]
-    pub(super) fn score_by_rule(&mut self, position: &Position, ply: usize) -> Option<Score> {
-        if position.halfmove_clock() >= FIFTY_MOVES {
-            return Some(if position.is_checkmate() { score::mated_in(ply) } else { self.draw_score(position) });
+    pub(super) fn score_by_rule(&mut self, position: &G::Position, ply: usize) -> Option<Score> {
+        if let Some(score) = self.game.score_by_rule(position, ply) {
+            return Some(score);
         }
-        if position.is_dead() || self.is_repetition(position, ply) {
-            return Some(self.draw_score(position));
+        if ply < self.mode.max_ply {
+            return None;
         }
-        if ply >= self.setup.manner.max_ply {
-            return Some(if position.is_checkmate() {
-                score::mated_in(ply)
-            } else {
-                self.raw_eval(position, |_, _| true).0
-            });
-        }
-        None
-    }
-
-    /// How far back a repetition can lie: not beyond a capture, a pawn's move or a null move.
-    #[inline(always)]
-    fn reversible_plies(&self, position: &Position) -> usize {
-        usize::from(position.halfmove_clock()).min(self.keys.len() - self.first_repeatable)
-    }
-
-    /// A position from inside the search counts on its first return, since the same moves would bring it back again.
-    #[inline(always)]
-    fn is_repetition(&self, position: &Position, ply: usize) -> bool {
-        let reach = self.reversible_plies(position);
-        let (mut distance, mut seen) = (4, false);
-        while distance <= reach {
-            if self.keys[self.keys.len() - distance] == position.key() {
-                if distance < ply || seen {
-                    return true;
-                }
-                seen = true;
-            }
-            distance += 2;
-        }
-        false
-    }
-
-    /// Upcoming repetition: whether the mover could return to a position from inside the search, and so has at least a draw.
-    #[inline(always)]
-    pub(super) fn can_repeat(&self, position: &Position, ply: usize) -> bool {
-        let reach = self.reversible_plies(position).min(ply.saturating_sub(1));
-        let key = |plies_ago: usize| self.keys[self.keys.len() - plies_ago];
-        if reach < 3 {
-            return false;
-        }
-        let (mut distance, mut their_changes) = (3, men_moved(key(1), position.key()));
-        while distance <= reach {
-            their_changes ^= men_moved(key(distance), key(distance - 1));
-            // Their men must all be back already, which is rare and far cheaper to ask.
-            if their_changes == 0 && position.is_one_move_from(key(distance)) {
-                return true;
-            }
-            distance += 2;
-        }
-        false
+        Some(self.game.score_if_mated(position, ply).unwrap_or_else(|| self.game.raw_eval(position, |_, _| true).0))
     }
 }

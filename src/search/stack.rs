@@ -1,12 +1,11 @@
 //! The search stack: what is known of each ply of the current line.
 
 use super::ordering::{Butterfly, PieceTo, PriorMoves};
-use crate::chess::Move;
-use crate::runtime::score::Score;
+use crate::eval::score::Score;
 
 /// What the search remembers about one ply of the current line.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Frame {
+#[derive(Clone, Copy)]
+pub(super) struct Frame<M> {
     /// None in check.
     pub(super) eval: Option<Score>,
     /// The move being searched: none for a null move.
@@ -17,7 +16,7 @@ pub(super) struct Frame {
     /// The plies taken off that move's search.
     pub(super) reduction: i32,
     /// The move that a singular extension's search leaves out.
-    pub(super) excluded: Option<Move>,
+    pub(super) excluded: Option<M>,
     /// Whether the node is being searched again, to verify a null move.
     pub(super) is_verifying: bool,
     /// How many nodes at this ply have failed high since their grandparent was opened.
@@ -25,20 +24,30 @@ pub(super) struct Frame {
 }
 
 /// Frames by ply. The plies before the root wrap round to frames that stay blank.
-pub(super) struct Stack([Frame; 256]);
+pub(super) struct Stack<M>([Frame<M>; 256]);
 
-impl Stack {
+impl<M: Copy> Stack<M> {
     pub(super) fn new() -> Self {
-        Self([Frame::default(); 256])
+        let blank = Frame {
+            eval: None,
+            piece_to: PieceTo::NONE,
+            butterfly: None,
+            moves_tried: 0,
+            reduction: 0,
+            excluded: None,
+            is_verifying: false,
+            cutoffs: 0,
+        };
+        Self([blank; 256])
     }
 
     #[inline(always)]
-    pub(super) fn at(&mut self, ply: usize) -> &mut Frame {
+    pub(super) fn at(&mut self, ply: usize) -> &mut Frame<M> {
         &mut self.0[ply % 256]
     }
 
     #[inline(always)]
-    pub(super) fn before(&self, ply: usize, plies: usize) -> &Frame {
+    pub(super) fn before(&self, ply: usize, plies: usize) -> &Frame<M> {
         &self.0[ply.wrapping_sub(plies) % 256]
     }
 

@@ -1,25 +1,30 @@
 //! The parts of the search, each tested by what it must never do.
 
-use super::node::{Candidate, Node, NonPvNode, PvNode, Request, TtEntry};
-use super::ordering::{PriorMoves, Stage};
-use super::pruning::{Circumstances, Pruning, late_move_reduction, lmp_limit, move_pruning};
+use super::games::SearchPosition;
+use super::games::chess::{Chess, Setup, ThreadData};
+use super::node::{Candidate, NodeArgs, NonPvNode, PvNode};
+use super::ordering::{MovePicker, PriorMoves, Stage};
+use super::pruning::{LmrContext, Pruning, late_move_reduction, lmp_limit, move_pruning};
 use super::searcher::Searcher;
-use super::{Setup, ThreadData};
-use crate::chess::tests::sample_positions;
-use crate::chess::{Game, Position};
+use super::table::Entry;
+use super::threads::SearchThread;
+use super::{Limits, Search, SearchMode, SharedSearch, TranspositionTable};
 use crate::cpu::Best;
-use crate::nnue::Network;
-use crate::runtime::score::{self, DRAW, INFINITY, MAX_PLY, Score};
-use crate::runtime::{Job, Limits, Manner, Search, SearchThread, TranspositionTable};
+use crate::eval::nnue::Network;
+use crate::eval::score::{self, DRAW, INFINITY, MAX_PLY, Score};
+use crate::rules::chess::tests::sample_positions;
+use crate::rules::chess::{Game, Move, Position};
+
+type Node<'p> = super::node::Node<'p, Position>;
 
 /// Gives `test` a searcher in its eighth iteration, whose root is `position`.
-fn with_searcher<R>(position: &Position, test: impl FnOnce(&mut Searcher<Best>) -> R) -> R {
+fn with_searcher<R>(position: &Position, test: impl FnOnce(&mut Searcher<Chess<Best>>) -> R) -> R {
     let (game, network, table) =
         (Game::new(position.clone()), Network::embedded(), TranspositionTable::new(0).unwrap());
-    let job = Job::new(Search::new(Limits::default()), Position::default().legal_moves(), &table);
-    let setup = Setup { game: &game, network: &network, tablebases: None, mate: None, manner: Manner::OBJECTIVE };
+    let shared = SharedSearch::new(Search::new(Limits::default()), Position::default().legal_moves(), &table);
+    let setup = Setup { game: &game, network: &network, tablebases: None, mate: None, mode: SearchMode::OBJECTIVE };
     let mut data = ThreadData::new(network.clone()).unwrap();
-    let mut searcher = Searcher::new(Best::detect(), &setup, &mut data, SearchThread::helper(&job));
+    let mut searcher = data.searcher(Best::detect(), &setup, SearchThread::helper(&shared));
     searcher.thread.root.depth = 8;
     test(&mut searcher)
 }
@@ -36,7 +41,7 @@ fn node(position: &Position, depth: i32, eval: Score) -> Node<'_> {
         is_cut_node: true,
         prior: PriorMoves::default(),
         excluded: None,
-        tt: TtEntry::NONE,
+        tt: Entry::NONE,
         was_pv: false,
         eval,
         correction: 0,
@@ -44,7 +49,7 @@ fn node(position: &Position, depth: i32, eval: Score) -> Node<'_> {
     }
 }
 
-fn candidate(position: &Position, text: &str, number: i32) -> Candidate {
+fn candidate(position: &Position, text: &str, number: i32) -> Candidate<Move> {
     Candidate { mv: position.parse_move(text).unwrap(), number, history: 0, merit: 0, stage: Stage::Quiet }
 }
 
@@ -58,7 +63,7 @@ fn the_only_move_is_never_pruned() {
     for fen in ["R6k/6pp/8/8/8/8/4r3/QQ5K b - -", "7k/7p/7P/8/8/8/1Q6/3R3K b - -"].map(position) {
         assert_eq!(fen.count_moves(), 1);
         for depth in 1..6 {
-            let request = Request::zero_window(2500, depth, 1, false);
+            let request = NodeArgs::zero_window(2500, depth, 1, false);
             let mut node = node(&fen, depth, -3000);
             (node.alpha, node.beta) = (request.alpha, request.beta);
             let nodes = with_searcher(&fen, |searcher| {
@@ -97,9 +102,9 @@ fn see_pruning_skips_a_hung_queen_only_near_the_leaves() {
 fn later_moves_never_get_more_search() {
     let position = Position::default();
     let reduction = |depth, number, is_pv| {
-        let circumstances =
-            Circumstances { is_pv, follows_null_move: false, gives_check: false, child_cutoffs: 0, has_rival: false };
-        late_move_reduction(&node(&position, depth, 0), &candidate(&position, "a3", number), circumstances)
+        let context =
+            LmrContext { is_pv, follows_null_move: false, gives_check: false, child_cutoffs: 0, has_rival: false };
+        late_move_reduction(&node(&position, depth, 0), &candidate(&position, "a3", number), context)
     };
     for depth in 2..=MAX_PLY as i32 {
         assert!(lmp_limit(&node(&position, depth, 0)) >= lmp_limit(&node(&position, depth - 1, 0)).max(1));
@@ -126,7 +131,7 @@ fn a_null_move_proves_no_mate_and_is_not_tried_with_only_pawns() {
     let verdict = |fen| {
         let position = position(fen);
         let mut node = Node { was_pv: true, ..node(&position, 12, 900) };
-        node.prior[0] = super::ordering::PieceTo::of(&position, position.moves()[0]);
+        node.prior[0] = position.piece_to(position.moves()[0]);
         with_searcher(&position, |searcher| (searcher.prune_node(&node).unwrap(), searcher.thread.nodes))
     };
     assert!(verdict("k7/7p/1K6/8/8/8/8/6R1 w - -").0.is_some_and(|score| !score::is_decisive(score)));
@@ -171,7 +176,7 @@ fn no_mate_is_returned_unproven() {
     }
     let mut mates = 0;
     for position in sample_positions().iter().step_by(2) {
-        let request = Request { alpha: -INFINITY, beta: INFINITY, depth: 3, ply: 0, is_cut_node: false };
+        let request = NodeArgs { alpha: -INFINITY, beta: INFINITY, depth: 3, ply: 0, is_cut_node: false };
         let score = with_searcher(position, |searcher| searcher.search::<PvNode>(position, request).unwrap());
         if let Some(moves @ 1..=3) = score::moves_to_mate(score) {
             assert!(mates_within(position, moves), "{position}");
@@ -179,4 +184,20 @@ fn no_mate_is_returned_unproven() {
         }
     }
     assert!(mates > 5);
+}
+
+#[test]
+fn every_move_comes_once_and_the_tt_move_first() {
+    with_searcher(&Position::default(), |searcher| {
+        for position in sample_positions() {
+            let mut legal = position.legal_moves();
+            let mut picker = MovePicker::new(legal.last().copied());
+            let next = || picker.next(&mut searcher.game, &position, searcher.histories, PriorMoves::default());
+            let mut given: Vec<Move> = std::iter::from_fn(next).collect();
+            assert_eq!(given.first(), legal.last());
+            given.sort_by_key(|mv| mv.bits());
+            legal.sort_by_key(|mv| mv.bits());
+            assert_eq!(given, legal, "{position}");
+        }
+    });
 }

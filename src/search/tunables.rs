@@ -1,14 +1,14 @@
 //! The constants of the search, tuned together by games of chess.
 //!
-//! Margins are in units of evaluation, and reductions in 1024ths of a ply. A margin's `sharpness` is the percentage
+//! Margins are in units of evaluation, and reductions in 1024ths of a ply. A margin's `uncertainty` is the percentage
 //! of it that follows the position's expected error, and a `trust` is in 64ths.
 
 crate::tunable::tunables! {
-    /// How far below and above the window an evaluation may lie and still get a look at the motifs.
-    motifs_below = 103, -60..=330;
-    motifs_above = 112, -20..=370;
-    motifs_per_ply = 19, -20..=70;
-    motifs_sharpness = 57, 0..=100;
+    /// How far below and above the window an evaluation may lie and still get a look at the tactical features.
+    tactics_below = 103, -60..=330;
+    tactics_above = 112, -20..=370;
+    tactics_per_ply = 19, -20..=70;
+    tactics_uncertainty = 57, 0..=100;
     /// What each ply towards the fifty-move rule takes off the evaluation, in 4096ths.
     fading_per_ply = 12, 4..=28;
     /// Added to the mover's evaluation.
@@ -25,24 +25,24 @@ crate::tunable::tunables! {
     /// TT cutoffs: the lead at which a score is believed, by the plies that it lacks.
     tt_margin_base = 149, 0..=320;
     tt_margin_per_ply = 48, 0..=130;
-    tt_margin_sharpness = 44, 0..=100;
+    tt_margin_uncertainty = 44, 0..=100;
     /// Reverse futility pruning (RFP): the lead, for each ply of depth, at which a node is taken to fail high.
     rfp_margin_per_ply = 62, 30..=130;
     rfp_margin_per_square_ply = 9, 0..=30;
-    /// For each of up to two officers under attack.
+    /// For each of up to two non-pawns under attack.
     rfp_for_threat = 12, -20..=70;
     rfp_improving = 89, 10..=150;
     /// When the last move made the evaluation worse for its player.
     rfp_opponent_worsening = 14, -50..=90;
     rfp_least_margin = 6, 0..=60;
-    rfp_sharpness = 67, 0..=100;
+    rfp_uncertainty = 67, 0..=100;
     /// In 64ths of the correction.
     rfp_for_correction = 38, 0..=100;
     rfp_trust = 23, 8..=60;
     /// Razoring: the deficit at which only captures are searched.
     razoring_base = 167, 0..=420;
     razoring_per_square_ply = 166, 60..=420;
-    razoring_sharpness = 87, 0..=100;
+    razoring_uncertainty = 87, 0..=100;
     /// Null move pruning (NMP): the lead that it needs. Each ply of depth takes some off.
     nmp_margin = 38, 0..=280;
     nmp_margin_per_ply = 17, 0..=40;
@@ -52,7 +52,7 @@ crate::tunable::tunables! {
     nmp_reduction_for_lead = 5, 0..=14;
     probcut_margin = 183, 100..=380;
     probcut_margin_when_improving = 55, 0..=120;
-    probcut_sharpness = 56, 0..=100;
+    probcut_uncertainty = 56, 0..=100;
     /// The gain and the loss in evaluation, over one move, that show its reduction to have been wrong.
     hindsight_gain = 154, 20..=300;
     hindsight_loss = 84, 0..=200;
@@ -64,14 +64,14 @@ crate::tunable::tunables! {
     lmp_per_square_ply = 31, 16..=70;
     lmp_improving_base = 289, 100..=440;
     lmp_improving_per_square_ply = 76, 30..=110;
-    lmp_sharpness = 35, 0..=100;
+    lmp_uncertainty = 35, 0..=100;
     /// The lead at which a node has the limit of an improving one.
     lmp_improving_lead = -23, -120..=160;
     futility_base = 52, 0..=220;
     futility_per_ply = 91, 30..=160;
     futility_per_square_ply = 4, 0..=25;
     futility_for_cut_node = 27, -30..=100;
-    futility_sharpness = 45, 0..=100;
+    futility_uncertainty = 45, 0..=100;
     /// For 1024 points of history, and of merit.
     likely_depth_for_history = 135, 20..=260;
     likely_depth_for_merit = 25, 0..=100;
@@ -83,15 +83,15 @@ crate::tunable::tunables! {
     merit_pruning_for_lead = 46, 0..=250;
     see_quiet_per_square_ply = 31, 5..=60;
     capture_futility = 75, 20..=200;
-    capture_sharpness = 44, 0..=100;
+    capture_uncertainty = 44, 0..=100;
     bad_capture_futility = 89, 40..=220;
     /// The evaluation's measure of a victim, in sixteenths of SEE's.
     victim_worth = 34, 14..=56;
     see_noisy_per_ply = 106, 40..=180;
-    see_noisy_sharpness = 58, 0..=100;
+    see_noisy_uncertainty = 58, 0..=100;
 
     quiescence_futility = 218, 60..=360;
-    quiescence_sharpness = 64, 0..=100;
+    quiescence_uncertainty = 64, 0..=100;
     quiescence_see = 33, 0..=150;
     quiescence_trust = 25, 0..=52;
     /// How much of a deficit a capture must win back by exchange, in 64ths.
@@ -135,7 +135,7 @@ crate::tunable::tunables! {
     lmr_for_history = 57, 0..=140;
     lmr_for_merit = 21, 0..=80;
     lmr_for_correction = 4, 0..=12;
-    lmr_for_sharpness = 82, -20..=180;
+    lmr_for_uncertainty = 82, -20..=180;
     /// For four points below alpha.
     lmr_for_deficit = 9, -4..=34;
     /// The gains over the best score that earn a reduced move a ply more, or a ply less, when it is searched again.
@@ -173,4 +173,14 @@ crate::tunable::tunables! {
     /// A capture comes before the quiet moves if it wins the base, less this many 1024ths of its score.
     good_capture_slack = 34, 4..=60;
     good_capture_base = 30, -90..=150;
+
+    /// Half the width of the first window at the root.
+    aspiration_window = 17, 5..=35;
+
+    /// With an increment, an ordinary move gets one of this many shares of the clock.
+    clock_shares = 21, 16..=38;
+    /// Percentages of that time: for the nodes spent on other moves, for a new best move, and for a fall of 100.
+    time_for_node_fraction = 215, 60..=300;
+    time_for_instability = 27, 0..=90;
+    time_for_falling_score = 179, 0..=400;
 }

@@ -1,7 +1,8 @@
 //! Boards drawn as text.
 
-use crate::chess::fen::read_placement;
-use crate::family::{Layout, Playable, Shape, Spelling};
+use crate::rules::chess::fen::read_placement;
+use crate::rules::variants::{Layout, Shape};
+use crate::rules::{Playable, Spelling};
 use std::io::IsTerminal;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,9 +25,9 @@ impl Look {
 }
 
 struct Diagram {
-    men: Vec<(u8, u8, char)>,
-    /// The men before the last move, whose squares are marked.
-    earlier_men: Vec<(u8, u8, char)>,
+    pieces: Vec<(u8, u8, char)>,
+    /// The pieces before the last move, whose squares are marked.
+    earlier_pieces: Vec<(u8, u8, char)>,
     shape: Shape,
     first_rank: u8,
     look: Look,
@@ -38,11 +39,12 @@ pub(crate) fn draw(game: &impl Playable, look: Look, spelling: Spelling) -> Stri
 
 /// Marks the squares that have changed since `before`.
 pub(crate) fn draw_since<G: Playable>(before: Option<&G>, game: &G, look: Look, spelling: Spelling) -> String {
-    let (shape, first_rank) = (game.shape(), spelling.first_rank(game.shape()));
-    let [earlier_men, men] = [before.unwrap_or(game), game].map(|game| {
+    let shape = game.shape();
+    let first_rank = spelling.first_rank(game.shape());
+    let [earlier_pieces, pieces] = [before.unwrap_or(game), game].map(|game| {
         read_placement(game.fen().split(' ').next().unwrap_or_default(), shape.files, shape.ranks).unwrap_or_default()
     });
-    let diagram = Diagram { men, earlier_men, shape, first_rank, look };
+    let diagram = Diagram { pieces, earlier_pieces, shape, first_rank, look };
     let lines = match shape.layout {
         Layout::Plain => diagram.squares(),
         Layout::Round => diagram.rings(),
@@ -56,12 +58,13 @@ fn file_letter(file: u8) -> char {
 }
 
 impl Diagram {
-    fn man(&self, file: u8, rank: u8) -> Option<char> {
-        self.men.iter().find(|man| (man.0, man.1) == (file, rank)).map(|man| man.2)
+    fn piece(&self, file: u8, rank: u8) -> Option<char> {
+        self.pieces.iter().find(|piece| (piece.0, piece.1) == (file, rank)).map(|piece| piece.2)
     }
 
     fn has_changed(&self, file: u8, rank: u8) -> bool {
-        self.earlier_men.iter().find(|man| (man.0, man.1) == (file, rank)).map(|man| man.2) != self.man(file, rank)
+        self.earlier_pieces.iter().find(|piece| (piece.0, piece.1) == (file, rank)).map(|piece| piece.2)
+            != self.piece(file, rank)
     }
 
     /// Files from left to right.
@@ -80,13 +83,14 @@ impl Diagram {
 
     /// A square, three columns wide.
     fn square(&self, file: u8, rank: u8) -> String {
-        let (man, has_changed) = (self.man(file, rank), self.has_changed(file, rank));
+        let piece = self.piece(file, rank);
+        let has_changed = self.has_changed(file, rank);
         if !self.look.is_fancy {
-            let letter = man.unwrap_or('.');
+            let letter = piece.unwrap_or('.');
             return if has_changed { format!("({letter})") } else { format!(" {letter} ") };
         }
-        let symbol = man.map_or(' ', |letter| translate(letter, "KQRBNPkqrbnp", "♔♕♖♗♘♙♚♛♜♝♞♟"));
-        let ink = if man.is_some_and(|letter| letter.is_ascii_uppercase()) { 231 } else { 16 };
+        let symbol = piece.map_or(' ', |letter| translate(letter, "KQRBNPkqrbnp", "♔♕♖♗♘♙♚♛♜♝♞♟"));
+        let ink = if piece.is_some_and(|letter| letter.is_ascii_uppercase()) { 231 } else { 16 };
         let ground = [[94, 137], [64, 106]][usize::from(has_changed)][usize::from((file + rank) % 2)];
         format!("\x1b[1;38;5;{ink};48;5;{ground}m {symbol} \x1b[0m")
     }
@@ -120,7 +124,7 @@ impl Diagram {
         lines
     }
 
-    /// The xiangqi board, whose men stand on the points of a grid.
+    /// The xiangqi board, whose pieces stand on the points of a grid.
     fn points(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for (row, rank) in self.ranks().into_iter().enumerate() {
@@ -142,15 +146,15 @@ impl Diagram {
 
     /// A point and the line to its right, four columns wide.
     fn point(&self, file: u8, rank: u8) -> String {
-        match self.man(file, rank) {
+        match self.piece(file, rank) {
             Some(letter) if self.look.is_fancy => {
                 let symbol = translate(letter, "KABNRCPkabnrcp", "帥仕相傌俥炮兵將士象馬車砲卒");
                 let ink = if letter.is_ascii_uppercase() { 160 } else { 16 };
                 let ground = if self.has_changed(file, rank) { 149 } else { 223 };
                 format!("\x1b[1;38;5;{ink};48;5;{ground}m{symbol}\x1b[0m--")
             }
-            man if self.has_changed(file, rank) => format!("{}*--", man.unwrap_or('+')),
-            man => format!("{}---", man.unwrap_or('+')),
+            piece if self.has_changed(file, rank) => format!("{}*--", piece.unwrap_or('+')),
+            piece => format!("{}---", piece.unwrap_or('+')),
         }
     }
 }

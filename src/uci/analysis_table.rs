@@ -1,8 +1,8 @@
 //! Search output for a person at a terminal.
 
-use crate::chess::Color;
 use crate::engine::Analysis;
-use crate::family::Playable;
+use crate::rules::Playable;
+use crate::rules::chess::Color;
 use crate::terminal::say;
 
 /// The columns before the line of play.
@@ -15,8 +15,11 @@ pub(super) fn heading() {
 pub(super) fn lines<G: Playable>(game: &G, analysis: &Analysis<G::Move>) {
     let room = usize::from(console::Term::stdout().size().1).saturating_sub(FIGURES_WIDTH + 1).max(20);
     for line in analysis.lines() {
-        let (score, work) = (line.evaluation, analysis.statistics());
-        let (time, nodes, speed) = (work.time.as_secs_f64(), short(work.nodes), short(work.nodes_per_second()));
+        let score = line.evaluation;
+        let work = analysis.statistics();
+        let time = work.time.as_secs_f64();
+        let nodes = short(work.nodes);
+        let speed = short(work.nodes_per_second());
         say(format!(
             "{:>5} {score:>7} {time:>7.2}s {nodes:>7} {speed:>5}/s  {}",
             analysis.depth(),
@@ -28,15 +31,19 @@ pub(super) fn lines<G: Playable>(game: &G, analysis: &Analysis<G::Move>) {
 /// A count in three digits and a prefix.
 fn short(count: u64) -> String {
     let power = (count.max(1).ilog10() / 3).min(4);
-    let (value, prefix) = (count as f64 / 1000f64.powi(power as i32), ["", "k", "M", "G", "T"][power as usize]);
+    let value = count as f64 / 1000f64.powi(power as i32);
+    let prefix = ["", "k", "M", "G", "T"][power as usize];
     format!("{value:.*}{prefix}", usize::from(power > 0 && value < 99.95))
 }
 
 /// As much of a line, with move numbers, as fits `room` columns.
 fn numbered<G: Playable>(game: &G, moves: &[G::Move], room: usize) -> String {
-    let (mut game, mut text, mut last_side) = (game.branch(), String::new(), None);
+    let mut game = game.branch();
+    let mut text = String::new();
+    let mut last_side = None;
     for &mv in moves {
-        let (number, side) = (game.move_number(), game.side());
+        let number = game.move_number();
+        let side = game.side();
         let word = match (last_side.replace(side), side) {
             (None, Color::Black) => format!("{number}...{} ", game.san(mv)),
             (None | Some(Color::Black), Color::White) => format!("{number}.{} ", game.san(mv)),
@@ -54,7 +61,7 @@ fn numbered<G: Playable>(game: &G, moves: &[G::Move], room: usize) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::Game;
+    use crate::rules::chess::Game;
 
     #[test]
     fn lines_are_numbered_and_cut_to_fit() {

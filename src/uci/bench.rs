@@ -1,10 +1,10 @@
 //! `bench`: a fixed search, whose node count is the fingerprint of the search's behaviour.
 
-use crate::chess::Game;
 use crate::cpu::Best;
 use crate::engine::{DEFAULT_HASH_MB, Engine};
-use crate::nnue::Network;
-use crate::runtime::Limits;
+use crate::eval::nnue::Network;
+use crate::rules::chess::Game;
+use crate::search::Limits;
 use crate::terminal::say;
 use crate::text::quote;
 use std::sync::Arc;
@@ -22,7 +22,8 @@ pub(super) fn depth(arguments: &[String]) -> Result<u32, String> {
 
 pub(crate) fn run(network: &Arc<Network>, depth: u32) {
     let mut engine = Engine::with(network.clone(), DEFAULT_HASH_MB);
-    let (mut nodes, mut time) = (0, Duration::ZERO);
+    let mut nodes = 0;
+    let mut time = Duration::ZERO;
     for fen in POSITIONS.lines() {
         let game = Game::new(fen.parse().expect("the bench positions are valid"));
         engine.new_game();

@@ -98,7 +98,8 @@ impl Command {
     }
 
     fn set_option(mut rest: &str) -> Self {
-        let (mut words, mut value) = (Vec::new(), None);
+        let mut words = Vec::new();
+        let mut value = None;
         while let Some(word) = take_word(&mut rest) {
             if word.eq_ignore_ascii_case("value") {
                 value = Some(rest.trim().to_string());
@@ -123,7 +124,8 @@ impl Command {
 
 impl Go {
     fn parse(rest: &str) -> Self {
-        let (mut go, mut words) = (Self::default(), rest.split_whitespace().peekable());
+        let mut go = Self::default();
+        let mut words = rest.split_whitespace().peekable();
         while let Some(word) = words.next() {
             let field = match word.to_ascii_lowercase().as_str() {
                 "wtime" => &mut go.times[0],

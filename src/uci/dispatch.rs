@@ -6,7 +6,7 @@ use super::reader::Order;
 use super::session::Session;
 use super::{bench, genfens, options};
 use crate::engine::Evaluation;
-use crate::family::{Playable, with_game};
+use crate::rules::{Playable, with_game};
 use crate::terminal::diagram::{self, Look};
 use crate::terminal::say;
 use once_cell::unsync::Lazy;
@@ -42,7 +42,8 @@ impl Session {
     fn execute(&mut self, command: Command) -> Result<(), Box<dyn Error>> {
         match command {
             Command::Uci => {
-                (self.is_for_person, self.ucci) = (false, None);
+                self.is_for_person = false;
+                self.ucci = None;
                 output::greet(options::advertised());
             }
             Command::Ucci => self.greet_ucci()?,

@@ -1,9 +1,9 @@
 //! `genfens N seed S book None|PATH`: random openings for OpenBench's data generation.
 
 use super::output::note;
-use crate::nnue::Network;
+use crate::eval::nnue::Network;
+use crate::learning::selfplay::datagen;
 use crate::text::quote;
-use crate::training::datagen;
 use std::error::Error;
 use std::path::PathBuf;
 use std::sync::Arc;

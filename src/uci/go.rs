@@ -7,11 +7,11 @@ use super::reader::Ticket;
 use super::session::Session;
 use super::settings::Settings;
 use super::ucci::{self, Dialect};
-use crate::chess::{self, Color};
 use crate::engine::{Analysis, Engine, Progress, Searchable};
-use crate::family::{AnyGame, DEEPEST_PERFT, Playable, Spelling, with_game};
 use crate::random::Random;
-use crate::runtime::{Clock, Limits, Search};
+use crate::rules::chess::{self, Color};
+use crate::rules::{AnyGame, DEEPEST_PERFT, Playable, Spelling, with_game};
+use crate::search::{Clock, Limits, Search};
 use crate::terminal::say;
 use crate::text::quote;
 use std::time::{Duration, Instant};
@@ -114,7 +114,8 @@ impl Answer<'_> {
     }
 
     fn limits(&self, side: Color) -> Limits {
-        let (go, overhead) = (self.go, self.settings.move_overhead);
+        let go = self.go;
+        let overhead = self.settings.move_overhead;
         let count = |value: i64| value.clamp(1, u32::MAX.into()) as u32;
         let time = |milliseconds: i64| Duration::from_millis(milliseconds.max(0) as u64);
         // A client that sends only the opponent's clock still expects a move.
@@ -125,7 +126,9 @@ impl Answer<'_> {
                 .moves_to_go(go.moves_to_go.filter(|&moves| moves > 0).map_or(0, count))
                 .ponders(self.settings.ponders)
         });
-        let (depth, nodes, mate) = (go.depth.map(count), go.nodes.map(|nodes| nodes.max(1) as u64), go.mate.map(count));
+        let depth = go.depth.map(count);
+        let nodes = go.nodes.map(|nodes| nodes.max(1) as u64);
+        let mate = go.mate.map(count);
         let move_time = go.move_time.map(|milliseconds| time(milliseconds).saturating_sub(overhead));
         Limits { depth, nodes, soft_nodes: None, move_time, clock, mate }
     }

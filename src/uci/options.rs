@@ -5,8 +5,8 @@ use super::output::note;
 use super::session::Session;
 use super::settings::{BOOK_DEPTH, ELO, MOVE_OVERHEAD_MS};
 use crate::engine::{DEFAULT_HASH_MB, ELO_RANGE, MOST_CONTEMPT};
-use crate::family::Kind;
 use crate::oracle::Book;
+use crate::rules::Kind;
 use crate::text::quote;
 use std::error::Error;
 use std::ops::RangeInclusive;
@@ -71,7 +71,7 @@ static OPTIONS: [(&str, Scope, Control); 25] = [
     ("UCI_AnalyseMode", Scope::All, Check(false, |s, on| s.settings.is_analysing = on)),
     ("EvalFile", Scope::All, Control::Path(Session::load_network)),
     ("SyzygyPath", Scope::Chess, Control::Path(Session::load_tablebases)),
-    ("SyzygyProbeLimit", Scope::Chess, Spin(7, 0..=7, |s, men| s.engine.set_probe_limit(men as usize))),
+    ("SyzygyProbeLimit", Scope::Chess, Spin(7, 0..=7, |s, pieces| s.engine.set_probe_limit(pieces as usize))),
     ("Syzygy50MoveRule", Scope::Chess, Check(true, |s, on| s.engine.set_tablebase_fifty_move_rule(on))),
     ("OwnBook", Scope::Chess, Check(false, |s, on| s.settings.uses_book = on)),
     ("BookFile", Scope::Chess, Control::Path(Session::load_book)),
@@ -110,7 +110,7 @@ pub(super) fn advertised() -> impl Iterator<Item = UciOptionConfig> {
 
 #[cfg(feature = "tune")]
 fn tunables() -> impl Iterator<Item = &'static crate::tunable::Tunable> {
-    crate::runtime::tunables::ALL.iter().chain(crate::search::tunables::ALL).copied()
+    crate::search::tunables::ALL.iter().copied()
 }
 
 /// Prints OpenBench's SPSA input: name, type, start, least, most, final step and final rate.
@@ -196,14 +196,17 @@ impl Session {
     }
 
     fn choose_game(&mut self, kind: Kind) {
-        (self.chosen_kind, self.has_sent_xiangqi_fen) = (kind, false);
+        self.chosen_kind = kind;
+        self.has_sent_xiangqi_fen = false;
         self.settings.spelling.rank_base = self.settings.chosen_rank_base.unwrap_or(self.ucci.is_none().into());
         if kind.name() != self.kind.name() {
             self.switch_to(kind);
         }
         // XBoard's adapter learns the board from this line.
         if let Kind::Variant(variant) = kind {
-            let (name, shape, fen) = (kind.name(), variant.rules.shape, kind.start_fen());
+            let name = kind.name();
+            let shape = variant.rules.shape;
+            let fen = kind.start_fen();
             if !["xiangqi", "capablanca"].contains(&name) {
                 note(format!(
                     "variant {name} files {} ranks {} pocket 0 template fairy startpos {fen}",
@@ -219,7 +222,8 @@ impl Session {
     }
 
     pub(super) fn switch_to(&mut self, kind: Kind) {
-        (self.kind, self.game) = (kind, Some(kind.start()));
+        self.kind = kind;
+        self.game = Some(kind.start());
         self.engine.new_game();
         // Some clients name the network before the game.
         if let Some(Err(refusal)) =
@@ -230,7 +234,8 @@ impl Session {
     }
 
     fn set_rank_base(&mut self, base: i32) {
-        (self.settings.spelling.rank_base, self.settings.chosen_rank_base) = (base as u8, Some(base as u8));
+        self.settings.spelling.rank_base = base as u8;
+        self.settings.chosen_rank_base = Some(base as u8);
     }
 
     fn set_move_overhead(&mut self, milliseconds: i32) {
@@ -238,7 +243,8 @@ impl Session {
     }
 
     fn set_strength(&mut self, is_limited: bool, elo: i32) {
-        (self.settings.limits_strength, self.settings.elo) = (is_limited, elo);
+        self.settings.limits_strength = is_limited;
+        self.settings.elo = elo;
         self.engine.set_elo(is_limited.then_some(elo));
     }
 
@@ -278,7 +284,7 @@ impl Session {
         let found = self.engine.load_tablebases(folders.unwrap_or_default());
         found.problems.iter().for_each(|problem| note(format!("SyzygyPath: {problem}")));
         if found.files > 0 && found.problems.is_empty() {
-            note(format!("found {} Syzygy files, of up to {} men", found.files, found.most_men));
+            note(format!("found {} Syzygy files, of up to {} pieces", found.files, found.most_men));
         }
         Ok(())
     }

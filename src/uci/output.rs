@@ -1,7 +1,7 @@
 //! Everything that the engine says, typed and written by `vampirc-uci`.
 
 use crate::engine::{Analysis, Evaluation};
-use crate::runtime::Statistics;
+use crate::search::Statistics;
 use crate::terminal::say;
 use std::fmt::Display;
 use vampirc_uci::{Serializable, UciInfoAttribute as Info, UciMessage, UciMove, UciOptionConfig, UciPiece, UciSquare};
@@ -33,7 +33,8 @@ pub(super) fn lines<M: Copy>(analysis: &Analysis<M>, spell: impl Fn(&[M]) -> Vec
             Evaluation::Mate(moves) => (None, Some(moves.clamp(-127, 127) as i8)),
         };
         let (lower_bound, upper_bound) = (line.is_lower_bound.then_some(true), line.is_upper_bound.then_some(true));
-        let (depth, score) = (Info::Depth(analysis.depth() as u8), Info::Score { cp, mate, lower_bound, upper_bound });
+        let depth = Info::Depth(analysis.depth() as u8);
+        let score = Info::Score { cp, mate, lower_bound, upper_bound };
         let wdl = line.wdl.filter(|_| shows_wdl);
         let wdl = wdl.map(|[wins, draws, losses]| Info::Any("wdl".into(), format!("{wins} {draws} {losses}")));
         if line.moves.is_empty() {
@@ -63,7 +64,8 @@ pub(super) fn heartbeat(statistics: Statistics) {
 }
 
 pub(super) fn current_move(depth: u32, mv: String, number: usize) {
-    let (depth, number) = (Info::Depth(depth as u8), Info::Any("currmovenumber".into(), number.to_string()));
+    let depth = Info::Depth(depth as u8);
+    let number = Info::Any("currmovenumber".into(), number.to_string());
     send(&UciMessage::Info(vec![depth, Info::Any("currmove".into(), mv), number]));
 }
 

@@ -2,8 +2,8 @@
 
 use super::output::note;
 use super::session::Session;
-use crate::chess::MoveError;
-use crate::family::{AnyGame, Kind, Playable, Spelling, with_game};
+use crate::rules::chess::MoveError;
+use crate::rules::{AnyGame, Kind, Playable, Spelling, with_game};
 use crate::text::quote;
 use std::error::Error;
 

@@ -2,7 +2,7 @@
 
 use super::command::{Command, Go};
 use super::output;
-use crate::runtime::Control;
+use crate::search::Control;
 use crate::terminal::input::{self, Input};
 use crate::text::quote;
 use std::io::BufRead;

@@ -3,7 +3,7 @@
 use super::settings::Settings;
 use super::ucci::Dialect;
 use crate::engine::Engine;
-use crate::family::{AnyGame, Kind};
+use crate::rules::{AnyGame, Kind};
 use once_cell::unsync::Lazy;
 use std::io::IsTerminal;
 use std::process::ExitCode;
@@ -28,7 +28,8 @@ pub(super) struct Session {
 
 impl Session {
     pub(super) fn new() -> Self {
-        let (kind, is_for_person) = (Kind::Chess, std::io::stdout().is_terminal());
+        let kind = Kind::Chess;
+        let is_for_person = std::io::stdout().is_terminal();
         Self {
             engine: Lazy::new(Engine::new),
             settings: Settings::default(),

@@ -1,7 +1,7 @@
 //! The values of the options.
 
-use crate::family::Spelling;
 use crate::oracle::Book;
+use crate::rules::Spelling;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;

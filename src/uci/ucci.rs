@@ -3,7 +3,7 @@
 use super::command::Go;
 use super::session::Session;
 use crate::engine::{Analysis, Evaluation};
-use crate::family::Kind;
+use crate::rules::Kind;
 use crate::terminal::say;
 use std::error::Error;
 
@@ -30,14 +30,17 @@ impl Dialect {
     pub(super) fn translate(&self, go: &Go) -> Go {
         let milliseconds =
             |time: Option<i64>| time.map(|time| time.saturating_mul(if self.counts_seconds { 1000 } else { 1 }));
-        let (times, increments) = ([milliseconds(go.own_time); 2], [milliseconds(go.own_increment); 2]);
+        let times = [milliseconds(go.own_time); 2];
+        let increments = [milliseconds(go.own_increment); 2];
         if go.own_time.is_some() { Go { times, increments, ..go.clone() } } else { go.clone() }
     }
 }
 
 impl Session {
     pub(super) fn greet_ucci(&mut self) -> Result<(), String> {
-        (self.is_for_person, self.ucci, self.settings.spelling.rank_base) = (false, Some(Dialect::default()), 0);
+        self.is_for_person = false;
+        self.ucci = Some(Dialect::default());
+        self.settings.spelling.rank_base = 0;
         self.switch_to(Kind::named("xiangqi")?);
         say(concat!("id name Scacchia ", env!("CARGO_PKG_VERSION"), "\nid author the Scacchia developers"));
         say("option usemillisec type check default true");
@@ -48,7 +51,8 @@ impl Session {
 
     /// `setoption` has neither `name` nor `value` here. None if the words name no option of UCCI.
     pub(super) fn set_ucci_option(&mut self, words: &str) -> Option<Result<(), Box<dyn Error>>> {
-        let (dialect, (name, value)) = (self.ucci.as_mut()?, words.split_once(' ').unwrap_or((words, "")));
+        let dialect = self.ucci.as_mut()?;
+        let (name, value) = words.split_once(' ').unwrap_or((words, ""));
         let value = match value {
             "on" => "true",
             "off" => "false",

@@ -41,7 +41,7 @@ fn a_run_of_the_first_formats_goes_on() {
     );
 }
 
-/// The scores change if a trait does, and then every stored network would play wrongly.
+/// The scores change if a feature does, and then every stored network would play wrongly.
 #[test]
 fn a_network_of_the_second_format_keeps_its_opinions() {
     let load = format!("setoption name EvalFile value {}", text(&in_checkout("tests/fixtures/network-v2.nnue")));

@@ -1,6 +1,6 @@
 //! The time control of a game.
 
-use crate::pgn::Record;
+use crate::record::Record;
 use std::fmt;
 use std::time::Duration;
 

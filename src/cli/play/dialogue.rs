@@ -1,13 +1,13 @@
 //! What the person may type during a game, and what is said back.
 
+use super::game::Match;
 use super::notation::{Notation, Scoresheet};
-use super::sitting::Sitting;
 use super::{Table, clock};
-use crate::chess::{Color, Ending};
 use crate::engine::{Engine, Evaluation, Searchable};
-use crate::family::{Kind, Spelling};
 use crate::review::{DEFAULT_NODES, Reviewer, Subject, summarise};
-use crate::runtime::Limits;
+use crate::rules::chess::{Color, Ending};
+use crate::rules::{Kind, Spelling};
+use crate::search::Limits;
 use crate::terminal::diagram::{self, Look};
 use crate::terminal::{progress_bar, say};
 use crate::text::{self, quote};
@@ -22,7 +22,7 @@ const HINT_PLIES: usize = 6;
 
 type Outcome = Result<(), Box<dyn Error>>;
 
-pub(super) enum Parting {
+pub(super) enum Exit {
     Quit,
     /// With the side that the person had.
     Rematch(Color),
@@ -30,7 +30,7 @@ pub(super) enum Parting {
 
 pub(super) struct Dialogue<'a, 'b, G: Searchable> {
     table: &'a mut Table<'b>,
-    sitting: Sitting<G>,
+    current: Match<G>,
     notation: Notation,
     is_flipped: bool,
     turn_began: Instant,
@@ -39,38 +39,38 @@ pub(super) struct Dialogue<'a, 'b, G: Searchable> {
 }
 
 impl<'a, 'b, G: Searchable> Dialogue<'a, 'b, G> {
-    pub(super) fn new(table: &'a mut Table<'b>, sitting: Sitting<G>, notation: Notation) -> Self {
-        let is_flipped = sitting.person == Color::Black;
-        Self { table, sitting, notation, is_flipped, turn_began: Instant::now(), has_played: false }
+    pub(super) fn new(table: &'a mut Table<'b>, current: Match<G>, notation: Notation) -> Self {
+        let is_flipped = current.person == Color::Black;
+        Self { table, current, notation, is_flipped, turn_began: Instant::now(), has_played: false }
     }
 
-    pub(super) fn hold(mut self) -> Parting {
-        say(format!("You play {} at {}.", self.name(self.sitting.person), self.table.kind.name()));
+    pub(super) fn hold(mut self) -> Exit {
+        say(format!("You play {} at {}.", self.name(self.current.person), self.table.kind.name()));
         self.let_engine_move();
         self.help();
         self.draw();
         while let Some(line) = self.table.prompt.ask(&self.prompt()) {
             let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
-            if self.sitting.flag_falls(self.turn_began.elapsed()) {
+            if self.current.flag_falls(self.turn_began.elapsed()) {
                 self.carry_on();
             }
             let outcome = match word.to_ascii_lowercase().as_str() {
                 "quit" | "exit" => break,
-                "rematch" if self.sitting.ending().is_some() => {
+                "rematch" if self.current.ending().is_some() => {
                     if self.has_played {
-                        self.table.scorebook.turn_page(&self.sitting.record);
+                        self.table.autosave.turn_page(&self.current.record);
                     }
-                    self.table.scorebook.forget_copies();
-                    return Parting::Rematch(self.sitting.person);
+                    self.table.autosave.forget_copies();
+                    return Exit::Rematch(self.current.person);
                 }
                 command => self.obey(command, rest.trim(), &line),
             };
             outcome.unwrap_or_else(|reason| say(format!("Sorry, {reason}.")));
         }
-        if let Some(path) = self.table.scorebook.path().filter(|_| self.has_played && self.sitting.ending().is_none()) {
+        if let Some(path) = self.table.autosave.path().filter(|_| self.has_played && self.current.ending().is_none()) {
             say(format!("To carry on, run scacchia play --resume with the file {}", path.display()));
         }
-        Parting::Quit
+        Exit::Quit
     }
 
     fn obey(&mut self, command: &str, argument: &str, line: &str) -> Outcome {
@@ -84,19 +84,19 @@ impl<'a, 'b, G: Searchable> Dialogue<'a, 'b, G> {
                 self.is_flipped ^= true;
                 self.draw();
             }
-            "fen" => say(self.sitting.game().fen()),
-            "history" => say(text::wrap(&self.numbered(self.sitting.history()), " ", WIDTH)),
+            "fen" => say(self.current.game().fen()),
+            "history" => say(text::wrap(&self.numbered(self.current.history()), " ", WIDTH)),
             "review" => self.review()?,
-            _ if self.sitting.ending().is_some() => Err(format!("the game is over: {}", self.choices_at_end()))?,
+            _ if self.current.ending().is_some() => Err(format!("the game is over: {}", self.choices_at_end()))?,
             "rematch" => Err("this game is not over: resign it first")?,
             "moves" => self.list_moves(),
             "hint" | "eval" => self.advise(command == "hint"),
-            "draw" if !self.table.opponent.takes_draw(self.sitting.game()) => say("Scacchia declines the draw."),
+            "draw" if !self.table.opponent.takes_draw(self.current.game()) => say("Scacchia declines the draw."),
             "draw" => self.conclude(Ending::draw("agreement")),
-            "resign" => self.conclude(Ending::win(!self.sitting.person, "resignation")),
+            "resign" => self.conclude(Ending::win(!self.current.person, "resignation")),
             _ => {
-                let mv = self.sitting.sheet().read(line, self.notation)?;
-                self.sitting.make(mv, self.turn_began.elapsed());
+                let mv = self.current.sheet().read(line, self.notation)?;
+                self.current.make(mv, self.turn_began.elapsed());
                 self.carry_on();
             }
         }
@@ -104,34 +104,34 @@ impl<'a, 'b, G: Searchable> Dialogue<'a, 'b, G> {
     }
 
     fn conclude(&mut self, ending: Ending) {
-        self.sitting.end(ending);
+        self.current.end(ending);
         self.carry_on();
     }
 
     /// Follows any change that the person has made to the game.
     fn carry_on(&mut self) {
         self.has_played = true;
-        self.table.scorebook.keep(&self.sitting.record);
+        self.table.autosave.keep(&self.current.record);
         self.let_engine_move();
         self.draw();
     }
 
     fn let_engine_move(&mut self) {
-        while self.sitting.ending().is_none() && self.sitting.game().side() != self.sitting.person {
+        while self.current.ending().is_none() && self.current.game().side() != self.current.person {
             let began = Instant::now();
-            match self.table.opponent.choose(self.sitting.game(), self.sitting.movers_clock()) {
-                _ if self.sitting.flag_falls(began.elapsed()) => {}
+            match self.table.opponent.choose(self.current.game(), self.current.movers_clock()) {
+                _ if self.current.flag_falls(began.elapsed()) => {}
                 Some(mv) => {
-                    say(format!("Scacchia plays {}", self.numbered([(self.sitting.sheet(), mv)])[0]));
-                    self.sitting.make(mv, began.elapsed());
+                    say(format!("Scacchia plays {}", self.numbered([(self.current.sheet(), mv)])[0]));
+                    self.current.make(mv, began.elapsed());
                 }
                 None => {
                     say("Scacchia resigns.");
-                    self.sitting.end(Ending::win(self.sitting.person, "resignation"));
+                    self.current.end(Ending::win(self.current.person, "resignation"));
                 }
             }
             if self.has_played {
-                self.table.scorebook.keep(&self.sitting.record);
+                self.table.autosave.keep(&self.current.record);
             }
         }
         self.turn_began = Instant::now();
@@ -142,8 +142,8 @@ impl<'a, 'b, G: Searchable> Dialogue<'a, 'b, G> {
     }
 
     fn prompt(&self) -> String {
-        let game = self.sitting.game();
-        if self.sitting.ending().is_some() {
+        let game = self.current.game();
+        if self.current.ending().is_some() {
             "> ".into()
         } else {
             format!("Your move: {}{} ", game.move_number(), game.side().pick(".", "..."))
@@ -162,7 +162,8 @@ impl<'a, 'b, G: Searchable> Dialogue<'a, 'b, G> {
     {
         let mut last_number = None;
         let write = |(sheet, mv): (&Scoresheet<G>, _)| {
-            let (number, text) = (sheet.game.move_number(), sheet.write(mv, self.notation));
+            let number = sheet.game.move_number();
+            let text = sheet.write(mv, self.notation);
             if last_number.replace(number) == Some(number) {
                 text
             } else {
@@ -173,17 +174,17 @@ impl<'a, 'b, G: Searchable> Dialogue<'a, 'b, G> {
     }
 
     fn help(&self) {
-        let sheet = self.sitting.sheet();
+        let sheet = self.current.sheet();
         let example =
             sheet.game.legal_moves().last().map(|&mv| format!(", such as {}", sheet.write(mv, self.notation)));
         say(format!("Type a move{}, or:\n{COMMANDS}.", example.unwrap_or_default()));
         if let Kind::Variant(variant) = self.table.kind {
-            say(format!("Men: {}.", variant.legend()));
+            say(format!("Pieces: {}.", variant.legend()));
         }
     }
 
     fn list_moves(&self) {
-        let sheet = self.sitting.sheet();
+        let sheet = self.current.sheet();
         let mut names: Vec<String> =
             sheet.game.legal_moves().into_iter().map(|mv| sheet.write(mv, self.notation)).collect();
         names.sort();
@@ -192,15 +193,16 @@ impl<'a, 'b, G: Searchable> Dialogue<'a, 'b, G> {
 
     /// The engine's thought is not on the person's clock.
     fn advise(&mut self, names_move: bool) {
-        let (began, analysis) = (Instant::now(), self.table.opponent.advise(self.sitting.game()));
+        let began = Instant::now();
+        let analysis = self.table.opponent.advise(self.current.game());
         self.turn_began += began.elapsed();
         let worth = match analysis.evaluation() {
             Evaluation::Mate(moves @ 1..) => format!("you mate in {moves}"),
             Evaluation::Mate(moves) => format!("you are mated in {}", -moves),
             lead => format!("{lead} for you"),
         };
-        let (mut sheets, line) =
-            (vec![self.sitting.sheet().clone()], &analysis.line()[..analysis.line().len().min(HINT_PLIES)]);
+        let mut sheets = vec![self.current.sheet().clone()];
+        let line = &analysis.line()[..analysis.line().len().min(HINT_PLIES)];
         line.iter().for_each(|&mv| sheets.push(sheets[sheets.len() - 1].after(mv)));
         match line.first().filter(|_| names_move) {
             Some(&mv) => {
@@ -212,16 +214,17 @@ impl<'a, 'b, G: Searchable> Dialogue<'a, 'b, G> {
     }
 
     fn draw(&self) {
-        let (game, look) = (self.sitting.game(), Look { is_flipped: self.is_flipped, ..Look::of_stdout() });
-        let before = self.sitting.history().next_back().map(|(sheet, _)| &sheet.game);
+        let game = self.current.game();
+        let look = Look { is_flipped: self.is_flipped, ..Look::of_stdout() };
+        let before = self.current.history().next_back().map(|(sheet, _)| &sheet.game);
         say(format!("\n{}\n", diagram::draw_since(before, game, look, Spelling::USUAL)));
-        if let Some(ending) = self.sitting.ending() {
+        if let Some(ending) = self.current.ending() {
             let verdict = ending.winner.map_or("Drawn".into(), |winner| format!("{} wins", self.name(winner)));
             return say(format!("{verdict} by {}: {ending}\nType {}.", ending.cause, self.choices_at_end()));
         }
-        if let Some(clocks) = self.sitting.clocks() {
-            let left = clocks[self.sitting.person].saturating_sub(self.turn_began.elapsed());
-            say(format!("You have {}, and Scacchia {}.", clock::face(left), clock::face(clocks[!self.sitting.person])));
+        if let Some(clocks) = self.current.clocks() {
+            let left = clocks[self.current.person].saturating_sub(self.turn_began.elapsed());
+            say(format!("You have {}, and Scacchia {}.", clock::face(left), clock::face(clocks[!self.current.person])));
         }
         if game.is_check() {
             say("You are in check.");
@@ -230,7 +233,7 @@ impl<'a, 'b, G: Searchable> Dialogue<'a, 'b, G> {
 
     fn undo(&mut self, count: &str) -> Outcome {
         let moves = if count.is_empty() { Some(1) } else { count.parse().ok().filter(|&moves| moves > 0) };
-        self.sitting.undo(moves.ok_or_else(|| format!("{} is not a number of moves", quote(count)))?)?;
+        self.current.undo(moves.ok_or_else(|| format!("{} is not a number of moves", quote(count)))?)?;
         self.carry_on();
         Ok(())
     }
@@ -239,21 +242,22 @@ impl<'a, 'b, G: Searchable> Dialogue<'a, 'b, G> {
         if name.is_empty() {
             return Err("save needs the name of a file".into());
         }
-        self.table.scorebook.save_as(Path::new(name), &self.sitting.record)?;
+        self.table.autosave.save_as(Path::new(name), &self.current.record)?;
         say(format!("Saved {name}"));
         Ok(())
     }
 
     fn review(&mut self) -> Outcome {
-        let (began, mut subject) = (Instant::now(), Subject::new(1, self.sitting.record.clone())?);
-        subject.player = Some(self.sitting.person);
-        let (effort, bar) =
-            (Limits::default().nodes(DEFAULT_NODES), progress_bar("reviewing", subject.stretches().count() as u64));
+        let began = Instant::now();
+        let mut subject = Subject::new(1, self.current.record.clone())?;
+        subject.player = Some(self.current.person);
+        let effort = Limits::default().nodes(DEFAULT_NODES);
+        let bar = progress_bar("reviewing", subject.stretches().count() as u64);
         let reports = Reviewer::new(Engine::new(), effort, crate::cli::all_threads().into())?
             .review(vec![subject], || bar.inc(1));
         bar.finish_and_clear();
         reports.iter().map(summarise).for_each(say);
-        if let Some(path) = self.table.scorebook.path() {
+        if let Some(path) = self.table.autosave.path() {
             say(format!(
                 "For a page to step through, run scacchia review --html review.html with the file {}",
                 path.display()

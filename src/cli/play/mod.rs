@@ -1,26 +1,26 @@
 //! `scacchia play`: a game against the engine in the terminal.
 
+mod autosave;
 mod clock;
 mod dialogue;
+mod game;
 mod notation;
 mod opponent;
 mod prompt;
-mod scorebook;
-mod sitting;
 
-use crate::chess::{Color, chess960};
 use crate::engine::{ELO_RANGE, Searchable};
-use crate::family::{Kind, Spelling, with_game};
-use crate::pgn::Record;
 use crate::random::Random;
+use crate::record::Record;
+use crate::rules::chess::{Color, chess960};
+use crate::rules::{Kind, Spelling, with_game};
 use crate::terminal::say;
+use autosave::Autosave;
 use clock::TimeControl;
-use dialogue::{Dialogue, Parting};
+use dialogue::{Dialogue, Exit};
+use game::{ENGINE_NAME, Match};
 use notation::Notation;
 use opponent::Opponent;
 use prompt::Prompt;
-use scorebook::Scorebook;
-use sitting::{ENGINE_NAME, Sitting};
 use std::error::Error;
 use std::path::PathBuf;
 
@@ -41,8 +41,8 @@ pub(super) struct Arguments {
     /// A clock for both sides: minutes, and seconds for each move, as in 5+3
     #[arg(long, value_name = "MIN+SEC", value_parser = TimeControl::parse)]
     clock: Option<TimeControl>,
-    /// The man that White gives up, in chess
-    #[arg(long, value_name = "MAN", ignore_case = true, group = "start")]
+    /// The piece that White gives up, in chess
+    #[arg(long, value_name = "PIECE", ignore_case = true, group = "start")]
     odds: Option<Odds>,
     /// Start from this position
     #[arg(long, group = "start")]
@@ -104,13 +104,13 @@ struct Table<'a> {
     kind: Kind,
     opponent: Opponent,
     time_control: Option<TimeControl>,
-    scorebook: Scorebook,
+    autosave: Autosave,
     prompt: Prompt,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
-    let (scorebook, resumed) =
-        Scorebook::open(arguments.save.as_deref(), arguments.resume.as_ref().map(Option::as_deref))?;
+    let (autosave, resumed) =
+        Autosave::open(arguments.save.as_deref(), arguments.resume.as_ref().map(Option::as_deref))?;
     let kind = resumed.as_ref().map_or(Ok(arguments.variant), Record::kind)?;
     let of_chess = [
         ("--odds", arguments.odds.is_some()),
@@ -135,12 +135,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
         kind,
         opponent: Opponent::new(arguments, kind, arguments.elo.or(earlier_elo))?,
         time_control: arguments.clock.or(engine_side.and_then(|_| TimeControl::of(&record))),
-        scorebook,
+        autosave,
         prompt: Prompt::new(),
     };
     loop {
         let start = record.start()?;
-        let Parting::Rematch(side) = with_game!(&start, |start| play(&mut table, start, record, person))? else {
+        let Exit::Rematch(side) = with_game!(&start, |start| play(&mut table, start, record, person))? else {
             return Ok(());
         };
         record = if arguments.chess960 {
@@ -167,9 +167,9 @@ fn play<G: Searchable>(
     start: &G,
     record: Record,
     person: Option<Color>,
-) -> Result<Parting, Box<dyn Error>> {
+) -> Result<Exit, Box<dyn Error>> {
     let notation = Notation::choose(table.arguments.notation, table.kind, start.shape())?;
-    let sitting = Sitting::new(start.clone(), record, person, table.time_control, table.opponent.elo)?;
-    table.opponent.begin(start, !sitting.person);
-    Ok(Dialogue::new(table, sitting, notation).hold())
+    let current = Match::new(start.clone(), record, person, table.time_control, table.opponent.elo)?;
+    table.opponent.begin(start, !current.person);
+    Ok(Dialogue::new(table, current, notation).hold())
 }

@@ -1,8 +1,9 @@
 //! Moves as a person at the terminal writes and reads them.
 
-use crate::chess::MoveError;
-use crate::chess::descriptive::{Scribe, Style};
-use crate::family::{Kind, Layout, Playable, Script, Shape, Spelling};
+use crate::rules::chess::MoveError;
+use crate::rules::chess::descriptive::{Scribe, Style};
+use crate::rules::variants::{Layout, Script, Shape};
+use crate::rules::{Kind, Playable, Spelling};
 use crate::text::quote;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -27,7 +28,8 @@ pub(super) enum Notation {
 impl Notation {
     /// The one that is asked for, if the game can be written in it, or else the usual one.
     pub(super) fn choose(wanted: Option<Self>, kind: Kind, shape: Shape) -> Result<Self, String> {
-        let (is_chessboard, is_xiangqi) = (shape == Shape::CHESS, shape.layout == Layout::Xiangqi);
+        let is_chessboard = shape == Shape::CHESS;
+        let is_xiangqi = shape.layout == Layout::Xiangqi;
         match wanted.unwrap_or(if is_chessboard { Self::San } else { Self::Coordinates }) {
             Self::Coordinates => Ok(Self::Coordinates),
             notation if notation.script().map_or(is_chessboard, |_| is_xiangqi) => Ok(notation),

@@ -1,12 +1,12 @@
 //! The engine as a sparring partner: it opens soundly, knows when to resign, and gives advice.
 
 use super::Arguments;
-use crate::chess::{self, Color};
 use crate::engine::{Analysis, Engine, Evaluation, Searchable};
-use crate::family::Kind;
 use crate::oracle::{Book, repertoire};
 use crate::random::Random;
-use crate::runtime::{Clock, Limits, Search};
+use crate::rules::Kind;
+use crate::rules::chess::{self, Color};
+use crate::search::{Clock, Limits, Search};
 use std::error::Error;
 use std::time::Duration;
 
@@ -49,7 +49,8 @@ impl Opponent {
     }
 
     pub(super) fn begin(&mut self, start: &impl Searchable, side: Color) {
-        (self.side, self.hopeless_moves) = (side, 0);
+        self.side = side;
+        self.hopeless_moves = 0;
         self.lead_at_start = self.lead(start);
         self.engine.new_game();
     }

@@ -25,16 +25,17 @@ struct Header {
 pub(super) fn full_length(file: File, name: &str, has_distances: bool) -> Option<u64> {
     let mut header = Header { file: BufReader::new(file), offset: 4 };
     let (white, black) = name.split_once('v')?;
-    let sides_with_pawns = [white, black].iter().filter(|men| men.contains('P')).count();
+    let sides_with_pawns = [white, black].iter().filter(|pieces| pieces.contains('P')).count();
     let sides = if has_distances || white == black { 1 } else { 2 };
     header.skip(1)?;
     let mut sizes = Vec::new();
     for file in 0..if sides_with_pawns > 0 { 4 } else { 1 } {
         header.skip(if sides_with_pawns == 2 { 2 } else { 1 })?;
-        let men: Vec<u8> = (1..name.len()).map(|_| header.number(1).map(|byte| byte as u8)).collect::<Option<_>>()?;
+        let pieces: Vec<u8> =
+            (1..name.len()).map(|_| header.number(1).map(|byte| byte as u8)).collect::<Option<_>>()?;
         for side in 0..sides {
-            let men: Vec<u8> = men.iter().map(|both| both >> (4 * side) & 15).collect();
-            sizes.push(positions(&men, sides_with_pawns, file)?);
+            let pieces: Vec<u8> = pieces.iter().map(|both| both >> (4 * side) & 15).collect();
+            sizes.push(positions(&pieces, sides_with_pawns, file)?);
         }
     }
     header.skip(header.offset % 2)?;
@@ -77,19 +78,19 @@ impl Header {
     }
 }
 
-/// How many positions a part indexes. Its leading men are placed together, and then each run of like men.
-fn positions(men: &[u8], sides_with_pawns: usize, file: u64) -> Option<u64> {
+/// How many positions a part indexes. Its leading pieces are placed together, and then each run of like pieces.
+fn positions(pieces: &[u8], sides_with_pawns: usize, file: u64) -> Option<u64> {
     let choose = |from: u64, count: usize| {
         (0..count as u64).fold(1, |ways, taken| ways * from.saturating_sub(taken) / (taken + 1))
     };
-    let unique = men.iter().filter(|&man| men.iter().filter(|&other| other == man).count() == 1).count();
-    let pawns = men.chunk_by(u8::eq).next()?.len();
+    let unique = pieces.iter().filter(|&piece| pieces.iter().filter(|&other| other == piece).count() == 1).count();
+    let pawns = pieces.chunk_by(u8::eq).next()?.len();
     let (mut placed, mut ways) = match sides_with_pawns {
         0 if unique >= 3 => (3, 31_332),
         0 => (2, 462),
         _ => (pawns, (0..6).map(|rank| choose(47 - 2 * (6 * file + rank), pawns - 1)).sum()),
     };
-    for (index, run) in men.get(placed..)?.chunk_by(u8::eq).enumerate() {
+    for (index, run) in pieces.get(placed..)?.chunk_by(u8::eq).enumerate() {
         let squares = if index == 0 && sides_with_pawns == 2 { 48 } else { 64 };
         ways *= choose(squares - placed as u64, run.len());
         placed += run.len();

@@ -1,8 +1,8 @@
 //! The moves of the root, as the tables rank them.
 
 use super::set::Prober;
-use crate::chess::{FIFTY_MOVES, Game, Move};
-use crate::runtime::score::{DRAW, Score, TABLEBASE_WIN};
+use crate::eval::score::{DRAW, Score, TABLEBASE_WIN};
+use crate::rules::chess::{FIFTY_MOVES, Game, Move};
 use shakmaty_syzygy::{Dtz, MaybeRounded};
 
 /// While a win is this few plies from resetting the clock, counted from the last reset, any such win will do.

@@ -2,9 +2,9 @@
 
 use super::layout;
 use super::storage::Storage;
-use crate::chess::Position;
+use crate::eval::score::Score;
 use crate::files::{self, FileError, InFile};
-use crate::runtime::score::Score;
+use crate::rules::chess::Position;
 use shakmaty::Chess;
 use shakmaty_syzygy::{MaybeRounded, ProbeError, Syzygy, SyzygyError, Tablebase, Wdl};
 use std::collections::BTreeMap;
@@ -25,9 +25,11 @@ impl Tablebases {
     /// Loads every sound table in a list of folders, and names what it had to skip.
     pub(crate) fn open(folders: &str) -> (Self, Vec<FileError>) {
         let tables = Tablebase::with_filesystem(Arc::new(Storage::default()));
-        let (mut tablebases, mut problems) = (Self { tables, file_count: 0, failures: Mutex::default() }, Vec::new());
+        let mut tablebases = Self { tables, file_count: 0, failures: Mutex::default() };
+        let mut problems = Vec::new();
         for folder in std::env::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty()) {
-            let (files_before, problems_before) = (tablebases.file_count, problems.len());
+            let files_before = tablebases.file_count;
+            let problems_before = problems.len();
             match list(&folder) {
                 Ok(paths) => problems.extend(paths.iter().filter_map(|path| tablebases.add(path).err())),
                 Err(problem) => problems.push(problem),
@@ -51,7 +53,8 @@ impl Tablebases {
             }
             other => other.in_file(path)?,
         }
-        let (mut file, mut magic) = (files::open(path)?, [0; 4]);
+        let mut file = files::open(path)?;
+        let mut magic = [0; 4];
         file.read_exact(&mut magic).in_file(path)?;
         if magic != kind.magic {
             return Err(FileError::new(path, "not a Syzygy table"));
@@ -66,7 +69,7 @@ impl Tablebases {
         Ok(())
     }
 
-    pub(crate) fn most_men(&self) -> usize {
+    pub(crate) fn most_pieces(&self) -> usize {
         self.tables.max_pieces()
     }
 
@@ -101,7 +104,7 @@ impl Tablebases {
 #[derive(Clone, Copy)]
 pub(crate) struct Prober<'a> {
     pub(crate) tables: &'a Tablebases,
-    pub(crate) most_men: usize,
+    pub(crate) most_pieces: usize,
     /// Whether a win that takes too long for the fifty-move rule is a draw.
     pub(crate) heeds_fifty_moves: bool,
 }
@@ -109,7 +112,7 @@ pub(crate) struct Prober<'a> {
 impl Prober<'_> {
     #[inline(always)]
     pub(crate) fn covers(self, position: &Position) -> bool {
-        position.occupied().count() <= self.most_men
+        position.occupied().count() <= self.most_pieces
     }
 
     /// 1, 0 or -1 for the mover, given a half-move clock of zero.
@@ -128,8 +131,8 @@ fn list(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::epd;
-    use crate::chess::tests::shared;
+    use crate::rules::chess::epd;
+    use crate::rules::chess::tests::shared;
 
     #[test]
     #[ignore = "needs ../shared"]
@@ -137,7 +140,7 @@ mod tests {
         let (tablebases, problems) = Tablebases::open(shared("data/syzygy").to_str().unwrap());
         assert!(problems.is_empty());
         let text = files::read_text(&shared("data/epd/syzygy-probes.epd")).unwrap();
-        let records: Vec<_> = epd::lines(&text).map(|(_, line)| epd::Record::parse(line)).collect();
+        let records: Vec<_> = epd::lines(&text).map(|(_, line)| epd::Epd::parse(line)).collect();
         assert_eq!(records.len(), 200);
         for record in records {
             let (position, expected) = (record.fen.parse().unwrap(), |name| record.operand(name).unwrap().parse().ok());
@@ -153,7 +156,8 @@ mod tests {
     #[test]
     #[ignore = "needs ../shared"]
     fn the_header_of_every_table_gives_its_length() {
-        let paths = ["data/syzygy", "data/syzygy/5-man-wdl-only"].map(|folder| list(&shared(folder)).unwrap()).concat();
+        let paths =
+            ["data/syzygy", "data/syzygy/5-piece-wdl-only"].map(|folder| list(&shared(folder)).unwrap()).concat();
         for path in paths.iter().filter(|path| path.is_file()) {
             let (mut file, name) = (files::open(path).unwrap(), path.file_stem().unwrap().to_str().unwrap());
             file.read_exact(&mut [0; 4]).unwrap();

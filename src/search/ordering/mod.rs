@@ -1,10 +1,11 @@
 //! Move ordering, and the histories that guide it.
 
 mod history;
+mod history_updates;
 mod move_picker;
-mod move_scoring;
+mod queue;
 
-pub(crate) use history::Counter;
-pub(super) use history::{Butterfly, Histories, PieceTo, PriorMoves};
-pub(super) use move_picker::MovePicker;
-pub(crate) use move_picker::Stage;
+pub(super) use history::{Butterfly, Counter, Histories, PieceTo, PriorMoves, QuietHistories, hashed, sequence_key};
+pub(super) use history_updates::{Failures, bonus_for_eval_swing};
+pub(super) use move_picker::{MovePicker, Stage};
+pub(super) use queue::{STRIDE, ScoreQueue};

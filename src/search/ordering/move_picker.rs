@@ -1,16 +1,14 @@
-//! The staged move picker. It hands out the legal moves best first, and generates each kind only when it is needed.
+//! The staged move picker. It hands out the moves best first, and lists each kind only when it is needed.
 
 use super::history::{Histories, PriorMoves};
-use super::move_scoring::ScoredMoves;
-use crate::chess::{Move, MoveList, Position};
-use crate::cpu::Cpu;
-use crate::nnue::policy::Adviser;
+use crate::rules::chess::MAX_MOVES;
+use crate::search::games::{ScoredMoves, SearchGame, SearchPosition};
 use crate::search::tunables;
 use crate::tunable::when;
+use arrayvec::ArrayVec;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Stage {
-    #[default]
     TtMove,
     ListNoisy,
     GoodNoisy,
@@ -18,45 +16,50 @@ pub(crate) enum Stage {
     BadNoisy,
 }
 
-pub(crate) struct MovePicker {
+pub(crate) struct MovePicker<G: SearchGame> {
     stage: Stage,
-    tt_move: Option<Move>,
+    tt_move: Option<G::Move>,
+    is_quiescence: bool,
     wants_quiets: bool,
+    /// Whether, of the quiet moves, only the spared checks are wanted.
+    wants_only_checks: bool,
     /// Whether noisy moves that lose material wait until after the quiet ones.
     defers_losses: bool,
     deferred_given: usize,
-    /// The score of a fair quiet move, from which merit is measured.
-    par: i32,
+    /// The score of a fair quiet move, from which merit is measured. Without a policy there is none.
+    par: Option<i32>,
     merit: i32,
-    scored: ScoredMoves,
-    deferred: MoveList,
+    scored: G::Moves,
+    deferred: ArrayVec<G::Move, MAX_MOVES>,
 }
 
-impl MovePicker {
-    /// All moves. The TT move, which must be legal, comes first.
+impl<G: SearchGame> MovePicker<G> {
+    /// All moves. The TT move, which must be one of them, comes first.
     #[inline(always)]
-    pub(crate) fn new(tt_move: Option<Move>) -> Self {
-        Self::with(tt_move, true)
+    pub(crate) fn new(tt_move: Option<G::Move>) -> Self {
+        Self::with(tt_move, false, true)
     }
 
     /// Only captures and promotions, unless the mover is in check.
     #[inline(always)]
-    pub(crate) fn forcing(position: &Position, tt_move: Option<Move>) -> Self {
-        Self::with(tt_move.filter(|mv| position.is_check() || !mv.is_quiet()), position.is_check())
+    pub(crate) fn forcing(position: &G::Position, tt_move: Option<G::Move>) -> Self {
+        Self::with(tt_move.filter(|&mv| position.is_check() || !position.is_quiet(mv)), true, position.is_check())
     }
 
     #[inline(always)]
-    fn with(tt_move: Option<Move>, wants_quiets: bool) -> Self {
+    fn with(tt_move: Option<G::Move>, is_quiescence: bool, wants_quiets: bool) -> Self {
         Self {
             stage: Stage::TtMove,
             tt_move,
+            is_quiescence,
             wants_quiets,
+            wants_only_checks: false,
             defers_losses: wants_quiets,
             deferred_given: 0,
-            par: 0,
+            par: None,
             merit: 0,
-            scored: ScoredMoves::new(),
-            deferred: MoveList::new(),
+            scored: G::Moves::new(),
+            deferred: ArrayVec::new(),
         }
     }
 
@@ -71,20 +74,24 @@ impl MovePicker {
         when(self.stage == Stage::Quiet, self.merit)
     }
 
+    /// Gives up the quiet moves that are still to come, but for any checks that the game spares.
     #[inline(always)]
-    pub(crate) fn skip_quiets(&mut self) {
-        self.wants_quiets = false;
+    pub(crate) fn skip_quiets(&mut self, position: &G::Position) {
+        if self.is_quiescence || !position.spares_checks() {
+            self.wants_quiets = false;
+        } else if !std::mem::replace(&mut self.wants_only_checks, true) && self.stage == Stage::Quiet {
+            self.scored.keep_spared(position);
+        }
     }
 
     #[inline(always)]
     pub(crate) fn next(
         &mut self,
-        cpu: impl Cpu,
-        position: &Position,
-        histories: &Histories,
-        adviser: Option<&mut Adviser>,
+        game: &mut G,
+        position: &G::Position,
+        histories: &Histories<G::Position>,
         prior: PriorMoves,
-    ) -> Option<Move> {
+    ) -> Option<G::Move> {
         if self.stage == Stage::TtMove {
             self.stage = Stage::ListNoisy;
             if self.tt_move.is_some() {
@@ -93,26 +100,29 @@ impl MovePicker {
         }
         if self.stage == Stage::ListNoisy {
             self.stage = Stage::GoodNoisy;
-            self.scored.list_noisy(cpu, position, histories);
+            game.list_noisy(position, histories, &mut self.scored);
         }
         if self.stage == Stage::GoodNoisy {
-            while let Some((mv, score)) = self.scored.take_best(self.tt_move) {
+            while let Some((mv, score)) = self.take_best(position) {
                 let needed_gain = tunables::good_capture_base() - score * tunables::good_capture_slack() / 1024;
-                if !self.defers_losses || position.see_at_least(mv, needed_gain) {
+                if !self.defers_losses || position.see_at_least(mv, needed_gain) || self.deferred.try_push(mv).is_err()
+                {
                     return Some(mv);
                 }
-                self.deferred.push(mv);
             }
             self.stage = Stage::Quiet;
             if self.wants_quiets {
-                self.par = self.scored.list_quiets(cpu, position, histories, adviser, prior);
+                self.par = game.list_quiets(position, histories, prior, self.is_quiescence, &mut self.scored);
+                if self.wants_only_checks {
+                    self.scored.keep_spared(position);
+                }
             }
         }
         if self.stage == Stage::Quiet {
             if self.wants_quiets
-                && let Some((mv, score)) = self.scored.take_best(self.tt_move)
+                && let Some((mv, score)) = self.take_best(position)
             {
-                self.merit = score - self.par + tunables::merit_base();
+                self.merit = self.par.map_or(0, |par| score - par + tunables::merit_base());
                 return Some(mv);
             }
             self.stage = Stage::BadNoisy;
@@ -120,34 +130,15 @@ impl MovePicker {
         self.deferred_given += 1;
         self.deferred.get(self.deferred_given - 1).copied()
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::chess::tests::sample_positions;
-
-    #[test]
-    fn every_move_comes_once_and_the_tt_move_first() {
-        let histories = &crate::memory::LargeSlice::<Histories>::zeroed(1).unwrap()[0];
-        let mut evaluator = crate::nnue::Evaluator::new(crate::nnue::Network::embedded());
-        for position in sample_positions() {
-            let mut legal = position.legal_moves();
-            let mut picker = MovePicker::new(legal.last().copied());
-            let mut given: Vec<Move> = std::iter::from_fn(|| {
-                picker.next(
-                    crate::cpu::Best::detect(),
-                    &position,
-                    histories,
-                    Some(&mut evaluator.adviser),
-                    PriorMoves::default(),
-                )
-            })
-            .collect();
-            assert_eq!(given.first(), legal.last());
-            given.sort_by_key(|mv| mv.bits());
-            legal.sort_by_key(|mv| mv.bits());
-            assert_eq!(given, legal, "{position}");
+    /// The best listed move other than the TT move, and its score.
+    #[inline(always)]
+    fn take_best(&mut self, position: &G::Position) -> Option<(G::Move, i32)> {
+        loop {
+            let (mv, score) = self.scored.pop(position)?;
+            if Some(mv) != self.tt_move {
+                return Some((mv, score));
+            }
         }
     }
 }

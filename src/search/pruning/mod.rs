@@ -1,38 +1,40 @@
-//! Forward pruning and reductions: first of a whole node, and then of single moves.
+//! Selectivity: what is pruned, reduced and extended, first of a whole node and then of single moves.
 
+mod haste;
+mod logarithms;
 mod move_pruning;
 mod null_move;
 mod probcut;
 mod razoring;
 mod reductions;
 mod reverse_futility;
+mod singular_extension;
 mod tt_cutoff;
 
-pub(crate) use move_pruning::{Pruning, is_promising, lmp_limit, move_pruning};
-pub(crate) use null_move::{null_move_depth, suits_null_move};
-pub(crate) use razoring::is_razored;
-pub(crate) use reductions::{
-    Circumstances, earned_depth, internal_iterative_reduction, late_move_reduction, revise_reduction,
+pub(super) use move_pruning::{Pruning, is_promising, lmp_limit, move_pruning};
+pub(super) use null_move::suits_null_move;
+pub(super) use reductions::{
+    LmrContext, earned_depth, internal_iterative_reduction, late_move_reduction, revise_reduction,
 };
-pub(crate) use reverse_futility::reverse_futility_pruning;
-pub(crate) use tt_cutoff::is_cutoff;
+pub(super) use singular_extension::Singularity;
+pub(super) use tt_cutoff::is_cutoff;
 
+use super::games::SearchGame;
 use super::node::{Node, NonPvNode, Verdict};
 use super::searcher::Searcher;
-use crate::cpu::Cpu;
-use crate::runtime::score;
+use crate::eval::score;
+use razoring::is_razored;
+use reverse_futility::reverse_futility_pruning;
 
-impl<C: Cpu> Searcher<'_, C> {
+impl<G: SearchGame> Searcher<'_, G> {
     /// Tries to settle a non-PV node without searching its moves in full.
     #[inline(always)]
-    pub(super) fn prune_node(&mut self, node: &Node) -> Verdict {
+    pub(in crate::search) fn prune_node(&mut self, node: &Node<G::Position>) -> Verdict {
         if node.is_check || node.excluded.is_some() || score::is_decisive(node.beta) {
             return Ok(None);
         }
         let estimate = node.tt.refine(node.eval);
-        let attacked = node.position.threats() & node.position.non_pawn_pieces(node.position.side());
-        let parent_eval = self.stack.before(node.ply, 1).eval;
-        if let Some(score) = reverse_futility_pruning(node, estimate, parent_eval, attacked.count() as i32) {
+        if let Some(score) = reverse_futility_pruning(node, estimate, self.opponents_eval(node)) {
             return Ok(Some(score));
         }
         if is_razored(node, estimate) {

@@ -1,37 +1,36 @@
 //! Null move pruning (NMP).
 
-use crate::cpu::Cpu;
-use crate::runtime::PLY;
-use crate::runtime::score::{self, Score};
-use crate::search::node::{Node, NonPvNode, Request, Verdict};
+use super::logarithms::PLY;
+use crate::eval::score::{self, Score};
+use crate::search::games::{SearchGame, SearchPosition};
+use crate::search::node::{Node, NodeArgs, NonPvNode, Verdict};
 use crate::search::ordering::PieceTo;
 use crate::search::searcher::Searcher;
-use crate::search::{Tactics, tunables};
+use crate::search::tunables;
 use crate::tunable::when;
 
 /// From this depth a cutoff is checked by a real search, in case of zugzwang.
 const NMP_VERIFICATION_DEPTH: i32 = 14;
 
-impl<C: Cpu> Searcher<'_, C> {
+impl<G: SearchGame> Searcher<'_, G> {
     /// If passing still reaches beta, some move will too.
     #[inline(always)]
-    pub(super) fn null_move_pruning(&mut self, node: &Node, estimate: Score) -> Verdict {
+    pub(in crate::search) fn null_move_pruning(&mut self, node: &Node<G::Position>, estimate: Score) -> Verdict {
         let Node { position, beta, depth, ply, .. } = *node;
-        let may_pass = node.prior[0] != PieceTo::NONE
-            && ply >= self.first_null_move_ply
-            && position.non_pawn_pieces(position.side()).any();
+        let may_pass = node.prior[0] != PieceTo::NONE && ply >= self.first_null_move_ply && position.may_pass();
         let Some(reduced) = null_move_depth(node, estimate).filter(|_| may_pass) else { return Ok(None) };
-        let request = Request::zero_window(1 - beta, reduced, ply + 1, false);
+        let args = NodeArgs::zero_window(1 - beta, reduced, ply + 1, false);
         let score =
-            -self.with_null_move(position, ply, |searcher, passed| searcher.search::<NonPvNode>(passed, request))?;
+            -self.with_null_move(position, ply, |searcher, passed| searcher.search::<NonPvNode>(passed, args))?;
         if score < beta {
             return Ok(None);
         }
         if depth >= NMP_VERIFICATION_DEPTH && self.first_null_move_ply == 0 {
             self.first_null_move_ply = ply + 1 + reduced.max(0) as usize * 3 / 4;
             self.stack.at(ply).is_verifying = true;
-            let verified = self.search::<NonPvNode>(position, Request::zero_window(beta, reduced, ply, false));
-            (self.first_null_move_ply, self.stack.at(ply).is_verifying) = (0, false);
+            let verified = self.search::<NonPvNode>(position, NodeArgs::zero_window(beta, reduced, ply, false));
+            self.first_null_move_ply = 0;
+            self.stack.at(ply).is_verifying = false;
             if verified? < beta {
                 return Ok(None);
             }
@@ -48,7 +47,7 @@ pub(crate) fn suits_null_move(is_cut_node: bool, depth: i32) -> bool {
 
 /// How deeply to search a pass, if one is likely to fail high.
 #[inline(always)]
-pub(crate) fn null_move_depth(node: &Node<impl Tactics>, estimate: Score) -> Option<i32> {
+fn null_move_depth(node: &Node<impl SearchPosition>, estimate: Score) -> Option<i32> {
     let Node { beta, depth, .. } = *node;
     let needed_lead = tunables::nmp_margin()
         - tunables::nmp_margin_per_ply() * depth

@@ -1,14 +1,15 @@
 //! Late move reductions (LMR), and the other changes of depth. These are pure functions of the node and the move.
 
-use crate::runtime::score::{Bound, Score};
-use crate::runtime::{PLY, times_logarithms};
+use super::logarithms::{PLY, times_logarithms};
+use crate::eval::score::{Bound, Score};
+use crate::search::games::SearchPosition;
 use crate::search::node::{Candidate, Node};
 use crate::search::ordering::Stage;
-use crate::search::{Tactics, tunables};
+use crate::search::tunables;
 use crate::tunable::when;
 
 /// What the search has seen since the node was opened.
-pub(crate) struct Circumstances {
+pub(crate) struct LmrContext {
     pub(crate) is_pv: bool,
     pub(crate) follows_null_move: bool,
     pub(crate) gives_check: bool,
@@ -20,25 +21,24 @@ pub(crate) struct Circumstances {
 
 /// In whole plies. It may be negative.
 #[inline(always)]
-pub(crate) fn late_move_reduction<P: Tactics>(
+pub(crate) fn late_move_reduction<P: SearchPosition>(
     node: &Node<P>,
     candidate: &Candidate<P::Move>,
-    circumstances: Circumstances,
+    context: LmrContext,
 ) -> i32 {
-    let Circumstances { is_pv, follows_null_move, gives_check, child_cutoffs, has_rival } = circumstances;
+    let LmrContext { is_pv, follows_null_move, gives_check, child_cutoffs, has_rival } = context;
     let against = base_reduction(node.depth, candidate.number)
         + fail_low_signs(node)
         + when(node.is_cut_node, tunables::lmr_for_cut_node())
         + when(node.is_cut_node && node.tt.mv.is_none(), tunables::lmr_for_no_tt_move())
         + when(child_cutoffs > 2, tunables::lmr_for_cutoffs())
         + when(has_rival, tunables::lmr_for_rival());
-    (against - importance(node, is_pv, follows_null_move) - uncertainty(node) - promise(node, candidate, gives_check))
-        / PLY
+    (against - importance(node, is_pv, follows_null_move) - doubt(node) - promise(node, candidate, gives_check)) / PLY
 }
 
 /// The signs that no move here will reach alpha.
 #[inline(always)]
-fn fail_low_signs(node: &Node<impl Tactics>) -> i32 {
+fn fail_low_signs(node: &Node<impl SearchPosition>) -> i32 {
     let has_failed_low = node.tt.bound != Bound::Unknown && node.tt.score <= node.alpha;
     let deficit = when(!node.is_check, (node.alpha - node.eval).clamp(-100, 200));
     deficit * tunables::lmr_for_deficit() / 4
@@ -49,7 +49,7 @@ fn fail_low_signs(node: &Node<impl Tactics>) -> i32 {
 
 /// How much hangs on the node, which is most near the principal variation.
 #[inline(always)]
-fn importance(node: &Node<impl Tactics>, is_pv: bool, follows_null_move: bool) -> i32 {
+fn importance(node: &Node<impl SearchPosition>, is_pv: bool, follows_null_move: bool) -> i32 {
     when(is_pv, tunables::lmr_for_pv())
         + when(follows_null_move, tunables::lmr_for_null_move())
         + when(node.was_pv, tunables::lmr_for_former_pv())
@@ -58,15 +58,16 @@ fn importance(node: &Node<impl Tactics>, is_pv: bool, follows_null_move: bool) -
 
 /// How likely the evaluation is to be wrong.
 #[inline(always)]
-fn uncertainty(node: &Node<impl Tactics>) -> i32 {
-    node.sharpness().excess() * tunables::lmr_for_sharpness() + node.correction.abs() * tunables::lmr_for_correction()
+fn doubt(node: &Node<impl SearchPosition>) -> i32 {
+    node.uncertainty().excess() * tunables::lmr_for_uncertainty()
+        + node.correction.abs() * tunables::lmr_for_correction()
 }
 
 /// What speaks for the move itself.
 #[inline(always)]
-fn promise<P: Tactics>(node: &Node<P>, candidate: &Candidate<P::Move>, gives_check: bool) -> i32 {
-    let (is_quiet, has_noisy_tt_move) =
-        (node.position.is_quiet(candidate.mv), node.tt.mv.is_some_and(|tt_move| !node.position.is_quiet(tt_move)));
+fn promise<P: SearchPosition>(node: &Node<P>, candidate: &Candidate<P::Move>, gives_check: bool) -> i32 {
+    let is_quiet = node.position.is_quiet(candidate.mv);
+    let has_noisy_tt_move = node.tt.mv.is_some_and(|tt_move| !node.position.is_quiet(tt_move));
     candidate.history * tunables::lmr_for_history() / 1024
         + candidate.merit * tunables::lmr_for_merit() / 1024
         + when(gives_check, tunables::lmr_for_check())
@@ -78,7 +79,7 @@ fn promise<P: Tactics>(node: &Node<P>, candidate: &Candidate<P::Move>, gives_che
 
 /// The reduction that depth and move number alone call for.
 #[inline(always)]
-pub(super) fn base_reduction(depth: i32, number: i32) -> i32 {
+pub(in crate::search) fn base_reduction(depth: i32, number: i32) -> i32 {
     tunables::lmr_base() + times_logarithms(tunables::lmr_slope(), depth, number)
 }
 
@@ -90,7 +91,7 @@ pub(crate) fn earned_depth(depth: i32, gain: Score) -> i32 {
 
 /// Revises the `reduction` of the last move in hindsight, by the evaluation that it gained for its player.
 #[inline(always)]
-pub(crate) fn revise_reduction(node: &mut Node<impl Tactics>, reduction: i32, their_gain: Score) {
+pub(crate) fn revise_reduction(node: &mut Node<impl SearchPosition>, reduction: i32, their_gain: Score) {
     let gain_for_depth = if reduction >= 3 { 0 } else { tunables::hindsight_gain() };
     if reduction >= 1 && their_gain > gain_for_depth {
         node.depth += 1;
@@ -101,7 +102,7 @@ pub(crate) fn revise_reduction(node: &mut Node<impl Tactics>, reduction: i32, th
 
 /// IIR: a node that should matter but has no TT move is new, and a shallower search will find it one.
 #[inline(always)]
-pub(crate) fn internal_iterative_reduction(node: &mut Node<impl Tactics>, is_pv: bool) {
+pub(crate) fn internal_iterative_reduction(node: &mut Node<impl SearchPosition>, is_pv: bool) {
     if node.ply > 0 && (is_pv || node.is_cut_node) && node.depth >= tunables::iir_depth() && node.tt.mv.is_none() {
         node.depth -= 1;
     }

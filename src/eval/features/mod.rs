@@ -1,0 +1,77 @@
+//! What a player sees at a glance and a shallow network is slow to learn: threats, pins, king safety, passed pawns.
+//!
+//! A feature is a handful of small counts, which together choose one row of weights. Those of the [`sides`] are always
+//! there, and the [`tactics`] come and go with the pieces and lines that are in play. No feature has a value of its own: the
+//! network learns them all. Stored networks depend on every detail, so a new feature takes new rows at the end.
+//! The features of [`moves`] serve the policy.
+
+mod army;
+mod digits;
+mod moves;
+mod pairs;
+mod sides;
+mod tactics;
+#[cfg(test)]
+mod tests;
+mod variants;
+
+pub(crate) use army::Board;
+pub(crate) use moves::{MOVE_FEATURES, Mover, Outlook};
+pub(crate) use variants::variant_features;
+
+use crate::rules::chess::Color;
+use arrayvec::ArrayVec;
+use digits::Feature;
+use std::ops::Range;
+
+pub(crate) const FEATURE_ROWS: usize = FeatureSet::Tactics.rows();
+
+/// The rows that a position chooses, as White sees it. Black sees the other row of each pair.
+pub(crate) type Features = ArrayVec<u16, 94>;
+
+/// How closely a network looks at a position. Each look adds to the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum FeatureSet {
+    None,
+    /// In the other games, all of their own features.
+    Sides,
+    Tactics,
+}
+
+impl FeatureSet {
+    pub(crate) const ALL: [Self; 3] = [Self::None, Self::Sides, Self::Tactics];
+
+    /// How many rows of weights it needs. Each value of each feature has one for the viewer's side, and then one for the
+    /// other.
+    pub(crate) const fn rows(self) -> usize {
+        2 * match self {
+            Self::None => 0,
+            Self::Sides => sides::END,
+            Self::Tactics => tactics::END,
+        }
+    }
+}
+
+impl Board<'_> {
+    #[inline(always)]
+    pub(crate) fn list_sides(&self, rows: &mut Features) {
+        sides::list(self, rows);
+    }
+
+    #[inline(always)]
+    pub(crate) fn list_tactics(&self, rows: &mut Features) {
+        tactics::list(self, rows);
+    }
+}
+
+const fn after(first: usize, values: usize) -> Range<usize> {
+    first..first + values
+}
+
+/// Notes a feature of `side` whose values have these `numbers`.
+#[inline(always)]
+fn note(rows: &mut Features, numbers: Range<usize>, side: Color, each: Feature) {
+    debug_assert_eq!(numbers.len(), each.values);
+    // Only a composed position could fill the list, and it then loses its last tactical features.
+    rows.try_push(((numbers.start + each.value) * 2 + side.index()) as u16).ok();
+}

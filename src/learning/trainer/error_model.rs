@@ -1,0 +1,91 @@
+//! Learning how large an error to expect of a network in each position.
+//!
+//! That gives the search its [uncertainty](crate::eval::Uncertainty). It also tells the trainer which targets are uncertain:
+//! left alone, the network would spend itself on the tactics that a search resolves anyway.
+
+use super::optimiser::{Row, StepSize, Weights};
+use crate::cpu::LANES;
+use crate::eval::features::{FEATURE_ROWS, Features};
+use crate::eval::nnue::EVAL_SCALE;
+use crate::eval::{DOUBLING, USUAL_ERROR, UncertaintyWeights};
+
+const ROWS: usize = FEATURE_ROWS.div_ceil(LANES);
+/// Brings the gradient of one position to the size that the optimiser damps.
+const GRADIENT_SCALE: f32 = 0.002;
+/// Past this many expected errors, a miss is more likely a later blunder than a lesson, and pulls little harder.
+const OUTLIER: f32 = 2.0;
+/// A blunder counts as no more than this many expected errors.
+const LARGEST_SURPRISE: f32 = 5.0;
+
+pub(super) struct ErrorModel {
+    /// In doublings, with one lane for each row of features.
+    weights: Vec<Weights>,
+    gradients: Vec<Row>,
+    /// The error when the weights add up to nothing.
+    usual_error: f32,
+}
+
+impl ErrorModel {
+    /// The search's margins must not follow the `noise` of the targets, so that is divided out.
+    pub(super) fn new(stored: &UncertaintyWeights, noise: f32) -> Self {
+        let weight = |index: usize| stored.get(index).map_or(0.0, |&weight| f32::from(weight) / DOUBLING as f32);
+        let row = |row: usize| Weights::new(Row(std::array::from_fn(|lane| weight(row * LANES + lane))));
+        Self {
+            weights: (0..ROWS).map(row).collect(),
+            gradients: vec![Row::ZERO; ROWS],
+            usual_error: USUAL_ERROR * noise,
+        }
+    }
+
+    pub(super) fn stored(&self) -> UncertaintyWeights {
+        std::array::from_fn(|index| (self.weight(index) * DOUBLING as f32).round() as i16)
+    }
+
+    fn weight(&self, index: usize) -> f32 {
+        self.weights[index / LANES].values.0[index % LANES]
+    }
+
+    /// Notes how far the network's `points` missed their `target`, and returns how much that should count.
+    pub(super) fn weigh(&mut self, features: &Features, points: f32, target: f32) -> f32 {
+        let expected = features.iter().map(|&row| self.weight(row.into())).sum::<f32>().exp2();
+        let points_per_score = (points * (1.0 - points)).max(0.05) / EVAL_SCALE as f32;
+        let surprise = (points - target).abs() / (points_per_score * self.usual_error * expected);
+        let gradient = (1.0 - surprise.min(LARGEST_SURPRISE)) * GRADIENT_SCALE;
+        for row in features.iter().map(|&row| usize::from(row)) {
+            self.gradients[row / LANES].0[row % LANES] += gradient;
+        }
+        // The inverse of the variance, eased for the calmest positions.
+        let precision = (0.3 + 0.7 * expected).powi(-2);
+        precision * 1.5 / (1.0 + (surprise / OUTLIER).powi(2)).sqrt()
+    }
+
+    pub(super) fn descend(&mut self, step_size: StepSize) {
+        for (weights, gradients) in self.weights.iter_mut().zip(&mut self.gradients) {
+            weights.descend(&std::mem::replace(gradients, Row::ZERO), step_size);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn uncertain_positions_are_found_and_count_for_less() {
+        let (calm, sharp) = (Features::from_iter([0, 1]), Features::from_iter([0, 70, 71, 200, 6299]));
+        let mut error_model = ErrorModel::new(&[0; FEATURE_ROWS], 0.5);
+        let mut weights = [0.0; 2];
+        for step in 1..=2000 {
+            // Near an even score, a point of the game is worth 1600.
+            weights = [
+                error_model.weigh(&calm, 0.5, 0.5 + 40.0 / 1600.0),
+                error_model.weigh(&sharp, 0.5, 0.5 - 80.0 / 1600.0),
+            ];
+            error_model.descend(StepSize::new(0.001, 0.0, step, true));
+        }
+        assert!((weights[1] / weights[0] - 0.35).abs() < 0.05, "{weights:?}");
+        let stored = error_model.stored();
+        let sum: i32 = sharp.iter().map(|&row| i32::from(stored[usize::from(row)])).sum();
+        assert!((sum - DOUBLING).abs() < 10, "{sum}");
+    }
+}

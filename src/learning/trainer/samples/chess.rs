@@ -1,0 +1,162 @@
+//! Samples of chess.
+
+use super::sample::{Label, Perspective, Sample, targets};
+use crate::eval::features::{Board, FeatureSet, Features};
+use crate::eval::nnue;
+use crate::learning::data::played_game::PlayedGame;
+use crate::learning::recipe::{Blend, Shape};
+use crate::rules::Kind;
+use crate::rules::chess::{Bitboard, Color, Game, Position, Role, Square};
+
+/// One sample in this many is shown without its tactical features, since the search often judges so.
+const ROUGH_ODDS: u32 = 6;
+
+/// A position and its target, packed into 32 bytes.
+#[derive(Clone, Copy)]
+pub(crate) struct ChessSample {
+    occupied: Bitboard,
+    /// Four bits for each occupied square.
+    pieces: [u8; 16],
+    side: Color,
+    /// The first and the last rank of the rooks that may castle.
+    castling: [u8; 2],
+    /// The mover's expected points.
+    target: f32,
+}
+
+impl ChessSample {
+    pub(crate) fn new(position: &Position, white_points: f32) -> Self {
+        let occupied = position.occupied();
+        let side = position.side();
+        let mut pieces = [0; 16];
+        for (index, piece) in occupied.into_iter().filter_map(|square| position.piece_on(square)).enumerate() {
+            pieces[index / 2] |= (piece.index() as u8) << (index % 2 * 4);
+        }
+        let [first_rank, .., last_rank] = position.castling_rooks().0.to_le_bytes();
+        Self {
+            occupied,
+            pieces,
+            side,
+            castling: [first_rank, last_rank],
+            target: side.pick(white_points, 1.0 - white_points),
+        }
+    }
+
+    /// Each square with the index of its piece.
+    #[inline(always)]
+    fn placement(&self) -> impl Iterator<Item = (Square, usize)> {
+        let piece = |index: usize| usize::from(self.pieces[index / 2] >> (index % 2 * 4) & 15);
+        self.occupied.into_iter().enumerate().map(move |(index, square)| (square, piece(index)))
+    }
+
+    #[inline(always)]
+    fn castling_rooks(&self) -> Bitboard {
+        Bitboard(u64::from(self.castling[0]) | u64::from(self.castling[1]) << 56)
+    }
+}
+
+impl Sample for ChessSample {
+    type Rows = [u16; 32];
+
+    /// Quiescence deals with checks and captures, but only the network can see a sacrifice.
+    fn of_games(games: &[PlayedGame], kind: Kind, blend: Blend) -> Result<Vec<Self>, String> {
+        let mut samples = Vec::new();
+        for game in games {
+            let targets = targets(game, blend);
+            game.replay(kind, |so_far: &Game, mv, index| {
+                let position = so_far.position();
+                if !position.is_check() && (mv.is_quiet() || !position.see_at_least(mv, -Role::Pawn.value() / 2)) {
+                    samples.push(Self::new(position, targets[index]));
+                }
+            })?;
+        }
+        Ok(samples)
+    }
+
+    #[inline(always)]
+    fn unpack(&self, place: u32, shape: &Shape) -> ([Perspective<Self::Rows>; 2], Features) {
+        let mut inputs = [0; 32];
+        let mut roles = [Bitboard::EMPTY; 6];
+        let mut colors = [Bitboard::EMPTY; 2];
+        for (index, (square, piece)) in self.placement().enumerate() {
+            inputs[index] = nnue::input(piece, square);
+            roles[piece / 2] |= square.bit();
+            colors[piece % 2] |= square.bit();
+        }
+        let board = Board::survey(&roles, &colors, self.castling_rooks());
+        let mut features = Features::new();
+        board.list_sides(&mut features);
+        if shape.feature_set == FeatureSet::Tactics && place % ROUGH_ODDS != ROUGH_ODDS - 1 {
+            board.list_tactics(&mut features);
+        }
+        features.iter_mut().for_each(|row| *row ^= self.side.index() as u16);
+
+        let piece_count = (colors[0] | colors[1]).count() as u8;
+        let output_bucket = nnue::output_bucket(piece_count.into()) as u8;
+        let mut perspectives = [false, true].map(|is_waiting| Perspective {
+            sample: place,
+            piece_count,
+            output_bucket,
+            is_waiting,
+            rows: inputs,
+        });
+        for (perspective, side) in perspectives.iter_mut().zip([self.side, !self.side]) {
+            let orientation = shape.king_buckets.orientation(side, (roles[Role::King] & colors[side]).first());
+            perspective.rows.iter_mut().for_each(|row| *row = orientation.row(*row) as u16);
+        }
+        (perspectives, features)
+    }
+
+    fn label(&self) -> Label {
+        // The fuller the board, the more of the game a misjudgement spoils.
+        let piece_count = self.occupied.count();
+        let target = self.target;
+        Label {
+            target,
+            importance: (16 + piece_count) as f32 / 36.0,
+            output_bucket: nnue::output_bucket(piece_count),
+            base: 0.0,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::learning::data::played_game::Outcome;
+    use crate::learning::trainer::samples::sample::sigmoid;
+
+    fn samples_of(game: &PlayedGame, result_weight: f32) -> Result<Vec<ChessSample>, String> {
+        ChessSample::of_games(std::slice::from_ref(game), Kind::Chess, Blend { result_weight, ..Blend::FAR })
+    }
+
+    #[test]
+    fn only_a_sacrifice_is_kept_among_captures() {
+        let start: Position = "6k1/7p/8/1p6/8/3B4/8/6K1 w - -".parse().unwrap();
+        let kept = |text: &str| {
+            let moves = vec![(start.parse_move(text).unwrap().bits(), 0)];
+            let game =
+                PlayedGame { start: Some(start.to_string()), opening: Vec::new(), moves, outcome: Outcome::Drawn };
+            samples_of(&game, 0.0).unwrap().len()
+        };
+        assert_eq!(["Be4", "Bxh7", "Bxb5"].map(kept), [1, 1, 0]);
+    }
+
+    #[test]
+    fn targets_look_ahead_and_belong_to_the_mover() {
+        let start = Position::default();
+        let first = start.parse_move("f3").unwrap();
+        let moves = vec![(first.bits(), 0), (start.after(first).parse_move("e5").unwrap().bits(), -30_000)];
+        let game = PlayedGame { start: None, opening: Vec::new(), moves, outcome: Outcome::Won(Color::Black) };
+        let samples = samples_of(&game, 0.1).unwrap();
+        assert!((samples[0].target - 0.9 * 0.25 * 0.5).abs() < 1e-6);
+        assert!((samples[1].target - 1.0).abs() < 1e-6);
+
+        let near = Blend { look_ahead: 0.3, result_weight: 0.0 };
+        let samples = ChessSample::of_games(std::slice::from_ref(&game), Kind::Chess, near).unwrap();
+        assert!((samples[0].target - 0.7 * 0.5).abs() < 1e-6);
+
+        let unfinished = PlayedGame { moves: vec![(first.bits(), 400)], outcome: Outcome::Unfinished, ..game };
+        assert!((samples_of(&unfinished, 0.1).unwrap()[0].target - sigmoid(1.0)).abs() < 1e-6);
+    }
+}

@@ -1,0 +1,100 @@
+//! Samples of the other games.
+
+use super::sample::{Label, Perspective, Sample, targets};
+use crate::eval::features::{Features, variant_features};
+use crate::eval::hand_made::Placement;
+use crate::eval::nnue::{EVAL_SCALE, VariantInputs};
+use crate::learning::data::played_game::PlayedGame;
+use crate::learning::recipe::{Blend, Shape};
+use crate::rules::Kind;
+use crate::rules::chess::Color;
+use crate::rules::variants::{Board, Cells, Game, Piece};
+
+const MOST_PIECES: usize = 64;
+
+/// A position and its target, packed into 64 bytes.
+#[derive(Clone, Copy)]
+pub(crate) struct VariantSample {
+    occupied: Cells,
+    /// Four bits for each occupied cell.
+    pieces: [u8; MOST_PIECES / 2],
+    side: Color,
+    output_bucket: u8,
+    /// The mover's hand-made score and expected points.
+    base: i16,
+    target: f32,
+}
+
+impl VariantSample {
+    pub(crate) fn new(board: &Board, placement: &Placement, white_points: f32) -> Self {
+        let occupied = board.occupied();
+        let mut pieces = [0; MOST_PIECES / 2];
+        for (index, piece) in occupied.filter_map(|cell| board.at(cell)).enumerate() {
+            pieces[index / 2] |= (piece.index() as u8) << (index % 2 * 4);
+        }
+        Self {
+            occupied,
+            pieces,
+            side: board.side,
+            output_bucket: VariantInputs(board.variant).output_bucket(occupied.len()) as u8,
+            base: board.evaluate(placement, None).0 as i16,
+            target: board.side.pick(white_points, 1.0 - white_points),
+        }
+    }
+}
+
+impl Sample for VariantSample {
+    type Rows = [u16; MOST_PIECES];
+
+    fn of_games(games: &[PlayedGame], kind: Kind, blend: Blend) -> Result<Vec<Self>, String> {
+        let Kind::Variant(variant) = kind else { return Err("chess has samples of its own".into()) };
+        let placement = Placement::new(variant);
+        let mut samples = Vec::new();
+        for game in games {
+            let targets = targets(game, blend);
+            game.replay(kind, |Game { board, .. }: &Game, mv, index| {
+                if board.is_quiet(mv) && !board.is_check() {
+                    samples.push(Self::new(board, &placement, targets[index]));
+                }
+            })?;
+        }
+        Ok(samples)
+    }
+
+    /// Every other sample is mirrored, since the two wings obey the same rules but for castling.
+    #[inline(always)]
+    fn unpack(&self, place: u32, shape: &Shape) -> ([Perspective<Self::Rows>; 2], Features) {
+        let Kind::Variant(variant) = shape.game else { unreachable!("only another game has these samples") };
+        let perspective = |is_waiting| Perspective {
+            sample: place,
+            piece_count: 0,
+            output_bucket: self.output_bucket,
+            is_waiting,
+            rows: [0; MOST_PIECES],
+        };
+        let mut perspectives = [false, true].map(perspective);
+        let mut board = Board::empty(variant);
+        for (index, cell) in self.occupied.enumerate() {
+            let (file, rank) = variant.place(cell, Color::White);
+            let file = if place.is_multiple_of(2) { file } else { variant.rules.shape.files - 1 - file };
+            let cell = variant.cell((file, rank), Color::White);
+            let code = self.pieces[index / 2] >> (index % 2 * 4);
+            let piece = Piece::new(Color::BOTH[usize::from(code >> 3 & 1)], code & 7);
+            board.put(piece, cell);
+            for (perspective, side) in perspectives.iter_mut().zip([self.side, !self.side]) {
+                perspective.rows[index] = VariantInputs(variant).row(side, piece.index(), cell) as u16;
+                perspective.piece_count += 1;
+            }
+        }
+        let mut armies = Default::default();
+        board.survey(&mut armies);
+        let mut features = variant_features(&board, &armies);
+        features.iter_mut().for_each(|row| *row ^= self.side as u16);
+        (perspectives, features)
+    }
+
+    fn label(&self) -> Label {
+        let base = f32::from(self.base) / EVAL_SCALE as f32;
+        Label { target: self.target, importance: 1.0, output_bucket: self.output_bucket.into(), base }
+    }
+}

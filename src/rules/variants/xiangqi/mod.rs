@@ -1,0 +1,6 @@
+//! What only xiangqi has.
+
+mod notation;
+pub(super) mod perpetual;
+
+pub(crate) use notation::Script;
