@@ -1,7 +1,4 @@
-//! Doors for this package's own binary, benchmarks and fuzzing. They are no part of the library's interface.
-
-#[cfg(feature = "cli")]
-pub use crate::cli::main;
+//! Doors for this package's benchmarks and fuzzing. They are no part of the library's interface.
 
 use crate::cpu::with_best_cpu;
 use crate::eval::nnue::{Evaluator, Network};
@@ -27,20 +24,15 @@ pub fn evaluator_of_moves() -> impl FnMut(&Position) -> i32 {
 /// Gives the bytes to every reader of outside input, and uses whatever one of them accepts.
 #[cfg(fuzzing)]
 pub fn read_anything(bytes: &[u8]) {
-    use crate::learning::data::games_file::Scanner;
-    use crate::learning::data::played_game::PlayedGame;
-    use crate::rules::chess::descriptive::Scribe;
-    use crate::rules::chess::epd::Epd;
-    use crate::rules::{Kind, Playable, Spelling, with_game};
+    use crate::learning::data::{games_file::Scanner, played_game::PlayedGame};
+    use crate::{AnyGame, Epd, Kind, Notation, Scoresheet, Spelling};
 
-    let text = crate::text::decode(bytes);
-    crate::uci::command::Command::parse(&text);
-    Position::default().parse_move(&text).ok();
+    let text = String::from_utf8_lossy(bytes);
     crate::PgnReader::new(bytes).flatten().for_each(|record| drop(record.to_string()));
-    Scribe::new(Position::default()).read(&text);
     for kind in Kind::names().flat_map(Kind::named) {
-        if let Ok((game, _)) = kind.set_up(&Epd::parse(&text).fen, Spelling::USUAL) {
-            with_game!(&game, |game| (Playable::perft(game, 2, &|| false), game.fen(), Playable::ending(game)));
+        Scoresheet::new(AnyGame::new(kind)).read(&text, Notation::San).ok();
+        if let Ok((game, _)) = AnyGame::from_fen(kind, &Epd::parse(&text).fen, Spelling::USUAL) {
+            (game.perft(2, &|| false), game.fen(), game.ending());
         }
     }
     if let Some(network) = Network::from_bytes(bytes).ok().filter(|network| network.game == Kind::Chess) {

@@ -1,4 +1,4 @@
-//! Scacchia is a chess engine. As a library it offers the rules of chess and Chess960, perft, and the search.
+//! Scacchia is a chess engine. As a library it offers all that the program does.
 //!
 //! ```
 //! use scacchia::{Engine, Game, Limits};
@@ -10,41 +10,50 @@
 //! # Ok::<(), scacchia::MoveError>(())
 //! ```
 //!
-//! [`Game`] and [`Position`] hold the rules. [`Engine::search`] takes [`Limits`]; [`Engine::analyse`] takes a
-//! [`Search`], which adds MultiPV and a [`Control`] to stop it, and reports its [`Progress`]. [`PgnReader`] and
-//! [`Record`] read and write PGN.
+//! | For | See |
+//! |---|---|
+//! | The rules | [`Position`], [`Game`] and its [`Ending`], [`Epd`] |
+//! | Searching | [`Engine::search`] with [`Limits`]; [`Engine::analyse`] with a [`Search`], a [`Control`] and [`Progress`] |
+//! | Games with their comments, clocks and variations | [`Record`], [`Variation`], [`PgnReader`] |
+//! | Openings | [`Book`], [`opening_name`] |
+//! | Xiangqi and the other games | [`Kind`], [`AnyGame`], [`Engine::analyse_any`], [`Scoresheet`] |
+//! | Finding the mistakes in a game | [`review`] |
+//! | Teaching a network | `learning`, with the feature of that name |
 //!
-//! The default feature `cli` builds the `scacchia` program. A library does not need it.
+//! The default feature `cli` builds the `scacchia` program, which uses nothing but what is public here. A library does
+//! not need it.
 
-// Without the program, nothing reaches the parts of the lower layers that only it uses.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, unused_macros))]
+// Parts of the lower layers serve only learning.
+#![cfg_attr(any(not(feature = "learning"), target_family = "wasm"), allow(dead_code, unused_imports))]
 
-#[cfg(feature = "cli")]
-mod cli;
 mod cpu;
 mod engine;
 mod eval;
-mod files;
+pub mod files;
+pub mod host;
+#[cfg(any(feature = "benchmarks", fuzzing))]
 #[doc(hidden)]
 pub mod internals;
-#[cfg(feature = "cli")]
-mod learning;
+#[cfg(all(feature = "learning", not(target_family = "wasm")))]
+pub mod learning;
 mod memory;
 mod oracle;
+#[cfg(all(feature = "learning", not(target_family = "wasm")))]
+pub mod progress;
 mod random;
 mod record;
-#[cfg(feature = "cli")]
-mod review;
+pub mod review;
 mod rules;
 mod search;
-#[cfg(feature = "cli")]
-mod terminal;
-mod text;
+pub mod text;
 mod tunable;
-#[cfg(feature = "cli")]
-mod uci;
 
 pub use engine::{Analysis, Engine, EngineError, Evaluation, Line, Progress, TablebaseSummary};
-pub use record::{PgnError, PgnReader, Record};
-pub use rules::chess::{Color, Ending, FenError, Game, Move, MoveError, Position, Role, Square};
+pub use oracle::{Book, opening_name};
+pub use record::{PgnError, PgnReader, Ply, Record, Variation};
+pub use rules::chess::{Bitboard, CastlingRights, Color, Epd, FenError, Game, Move, MoveError, Position, Role, Square};
+pub use rules::variants::{Layout, Shape};
+pub use rules::{AnyGame, AnyMove, Ending, Kind, Notation, Scoresheet, Spelling, Termination};
 pub use search::{Clock, Control, Limits, Search, Statistics};
+#[cfg(feature = "tune")]
+pub use {search::tunables::TUNABLES, tunable::Tunable};

@@ -4,7 +4,11 @@ use bytemuck::Zeroable;
 use std::alloc::{self, Layout};
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
-use sysinfo::{MemoryRefreshKind, System};
+
+#[cfg(not(target_family = "wasm"))]
+type Pages = memmap2::MmapMut;
+#[cfg(target_family = "wasm")]
+type Pages = Vec<u8>;
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -21,11 +25,12 @@ impl OutOfMemory {
     }
 }
 
-/// A boxed slice of plain data. Its items are never dropped.
+/// A slice of plain data in pages of its own. Its items are never dropped.
 pub(crate) struct LargeSlice<T> {
+    /// Aligned within `_map`, whose pages do not move with it.
     start: NonNull<T>,
     len: usize,
-    layout: Layout,
+    _map: Pages,
 }
 
 // SAFETY: the slice owns its items, as a `Box<[T]>` does.
@@ -42,33 +47,48 @@ impl<T: Zeroable> LargeSlice<T> {
     pub(crate) fn zeroed(len: usize) -> Result<Self, OutOfMemory> {
         let bytes = len.saturating_mul(size_of::<T>()).max(1);
         let alignment = if cfg!(target_os = "linux") && bytes >= HUGE_PAGE / 8 { HUGE_PAGE } else { align_of::<T>() };
-        let layout = Layout::from_size_align(bytes, alignment).map_err(|_| OutOfMemory { bytes })?.pad_to_align();
         // Linux grants more than it has, and kills the process when the pages are touched.
-        if cfg!(target_os = "linux")
-            && bytes > 16 * HUGE_PAGE
-            && available_bytes().is_some_and(|available| bytes > available)
-        {
+        #[cfg(target_os = "linux")]
+        if bytes > 16 * HUGE_PAGE && available_bytes().is_some_and(|available| bytes > available) {
             return Err(OutOfMemory { bytes });
         }
-        // SAFETY: the layout's size is not zero.
-        let start = NonNull::new(unsafe { alloc::alloc(layout) }).ok_or(OutOfMemory { bytes })?;
+        let room = bytes.checked_next_multiple_of(alignment).and_then(|room| room.checked_add(alignment));
+        let mut map = room.and_then(pages).ok_or(OutOfMemory { bytes })?;
         #[cfg(target_os = "linux")]
         if alignment == HUGE_PAGE {
-            // SAFETY: the range is the page-aligned allocation just made, and the advice leaves its contents alone.
-            unsafe { libc::madvise(start.as_ptr().cast(), layout.size(), libc::MADV_HUGEPAGE) };
+            map.advise(memmap2::Advice::HugePage).ok();
         }
-        // SAFETY: the allocation holds at least `bytes` bytes.
-        unsafe { start.write_bytes(0, bytes) };
-        Ok(Self { start: start.cast(), len, layout })
+        let offset = map.as_ptr().align_offset(alignment);
+        let items = &mut map[offset..][..bytes];
+        // The pages are zero already, but a search should not wait for the system to hand them over.
+        items.fill(0);
+        Ok(Self { start: NonNull::from(items).cast(), len, _map: map })
     }
 }
 
-/// The memory that can be had without swapping, within a container's limit, where the system tells.
+#[cfg(not(target_family = "wasm"))]
+fn pages(bytes: usize) -> Option<Pages> {
+    Pages::map_anon(bytes).ok()
+}
+
+#[cfg(target_family = "wasm")]
+fn pages(bytes: usize) -> Option<Pages> {
+    bytemuck::try_zeroed_vec(bytes).ok()
+}
+
+/// The memory that can be had without swapping, within the limit of a container, a Slurm job or a service, where the
+/// system tells.
+#[cfg(not(target_family = "wasm"))]
 pub(crate) fn available_bytes() -> Option<usize> {
+    use sysinfo::{MemoryRefreshKind, Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
+
     let mut system = System::new();
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    // A container's own count of free memory leaves out the file cache, which can be had too.
-    let in_container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    let own_id = Pid::from_u32(std::process::id());
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own_id]), false, ProcessRefreshKind::nothing());
+    let limits = system.process(own_id).and_then(Process::cgroup_limits).into_iter().chain(system.cgroup_limits());
+    // A cgroup's own count of free memory leaves out the file cache, which can be had too.
+    let in_container = limits.map(|limits| limits.total_memory.saturating_sub(limits.rss)).min().unwrap_or(u64::MAX);
     let bytes = system.available_memory().min(in_container);
     (system.total_memory() > 0).then(|| bytes.try_into().unwrap_or(usize::MAX))
 }
@@ -78,7 +98,7 @@ impl<T> Deref for LargeSlice<T> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        // SAFETY: `zeroed` allocated and zeroed `len` aligned items, and zero is a valid `T`.
+        // SAFETY: `zeroed` mapped `len` aligned items of zeros, which `_map` keeps, and zero is a valid `T`.
         unsafe { std::slice::from_raw_parts(self.start.as_ptr(), self.len) }
     }
 }
@@ -88,12 +108,5 @@ impl<T> DerefMut for LargeSlice<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as in `deref`, and `&mut self` makes this the only reference.
         unsafe { std::slice::from_raw_parts_mut(self.start.as_ptr(), self.len) }
-    }
-}
-
-impl<T> Drop for LargeSlice<T> {
-    fn drop(&mut self) {
-        // SAFETY: `start` came from `alloc` with this layout.
-        unsafe { alloc::dealloc(self.start.as_ptr().cast(), self.layout) }
     }
 }

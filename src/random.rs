@@ -1,7 +1,5 @@
 //! A small seeded generator whose sequence never changes, because keys, magics and openings depend on it.
 
-use std::hash::{BuildHasher, RandomState};
-
 /// SplitMix64.
 #[derive(Clone, Debug)]
 pub(crate) struct Random(u64);
@@ -13,7 +11,11 @@ impl Random {
 
     /// A generator that differs from run to run.
     pub(crate) fn unpredictable() -> Self {
-        Self::new(RandomState::new().hash_one(0))
+        #[cfg(not(target_family = "wasm"))]
+        let seed = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0);
+        #[cfg(target_family = "wasm")]
+        let seed = crate::host::random();
+        Self::new(seed)
     }
 
     pub(crate) const fn next(&mut self) -> u64 {

@@ -1,6 +1,6 @@
 //! Constants that games have tuned. Under the `tune` feature each is a UCI option, for SPSA.
 
-/// Declares each constant as a function, and under the `tune` feature lists them in `ALL`.
+/// Declares each constant as a function, and under the `tune` feature lists them in `TUNABLES`.
 macro_rules! tunables {
     ($($(#[$doc:meta])* $name:ident = $default:literal, $range:expr;)*) => {
         $(
@@ -24,17 +24,30 @@ macro_rules! tunables {
         }
 
         #[cfg(feature = "tune")]
-        pub(crate) static ALL: &[&$crate::tunable::Tunable] = &[$(&cells::$name),*];
+        /// Every constant that can be tuned.
+        pub static TUNABLES: &[&$crate::tunable::Tunable] = &[$(&cells::$name),*];
     };
 }
 pub(crate) use tunables;
 
+/// A constant of the search, which every engine of this process shares.
 #[cfg(feature = "tune")]
-pub(crate) struct Tunable {
-    pub(crate) name: &'static str,
-    pub(crate) default: i32,
-    pub(crate) range: std::ops::RangeInclusive<i32>,
+pub struct Tunable {
+    /// As the source has it.
+    pub name: &'static str,
+    /// Its value in an ordinary build.
+    pub default: i32,
+    /// The values that the search can take.
+    pub range: std::ops::RangeInclusive<i32>,
     pub(crate) value: std::sync::atomic::AtomicI32,
+}
+
+#[cfg(feature = "tune")]
+impl Tunable {
+    /// Clamps the value to the range.
+    pub fn set(&self, value: i32) {
+        self.value.store(value.clamp(*self.range.start(), *self.range.end()), std::sync::atomic::Ordering::Relaxed);
+    }
 }
 
 /// An amount that counts only under a condition.

@@ -1,13 +1,10 @@
 //! `scacchia learn` and `scacchia fit-wdl`.
 
-use crate::cpu::LANES;
-use crate::eval::nnue::{MAX_WIDTH, Network};
-use crate::learning::{self, Plan};
-use crate::rules::Kind;
 use crate::terminal::say;
+use scacchia::Kind;
+use scacchia::learning::{self, Plan};
 use std::error::Error;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -51,8 +48,9 @@ pub(super) fn hours(text: &str) -> Result<Duration, &'static str> {
 }
 
 fn width(text: &str) -> Result<usize, String> {
-    let is_possible = |width: &usize| (LANES..=MAX_WIDTH).contains(width) && width.is_multiple_of(LANES);
-    text.parse().ok().filter(is_possible).ok_or(format!("not a multiple of {LANES} up to {MAX_WIDTH}"))
+    let widths: Vec<usize> = Plan::widths().collect();
+    let refusal = format!("not a multiple of {} up to {}", widths[0], widths[widths.len() - 1]);
+    text.parse().ok().filter(|width| widths.contains(width)).ok_or(refusal)
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
@@ -89,11 +87,8 @@ pub(super) struct FitArguments {
 }
 
 pub(super) fn fit(arguments: &FitArguments) -> Result<(), Box<dyn Error>> {
-    let mut network = Network::load_for(Kind::Chess, &arguments.network)?;
-    let player = Arc::new(Network::load(&arguments.network)?);
-    let pool = crate::search::search_threads(arguments.threads.into())?;
-    network.wdl = pool.install(|| learning::fit_wdl(&player, arguments.games, arguments.nodes));
-    network.save(&arguments.network)?;
-    say(format!("With no, half and all material: pivots {:?}, spreads {:?}", network.wdl.pivots, network.wdl.spreads));
+    let FitArguments { ref network, games, nodes, threads } = *arguments;
+    let [pivots, spreads] = learning::fit_wdl(network, games, nodes, threads.into())?;
+    say(format!("With no, half and all material: pivots {pivots:?}, spreads {spreads:?}"));
     Ok(())
 }

@@ -9,12 +9,15 @@ mod selfplay;
 mod solve;
 mod target;
 
-use crate::eval::nnue::Network;
-use crate::search::STACK_BYTES;
+use crate::uci;
 use crate::uci::command::Command;
-use crate::uci::{self, bench};
 use clap::{CommandFactory, Parser, Subcommand};
+use scacchia::Engine;
+use scacchia::files::FileError;
+use scacchia::text::Encoding;
 use std::error::Error;
+use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
 
 type Outcome = Result<ExitCode, Box<dyn Error>>;
@@ -25,7 +28,7 @@ Arguments that are UCI commands are run in order: scacchia \"position startpos\"
 
 /// A UCI chess engine that teaches itself, and plays the wider chess family.
 #[derive(Parser)]
-#[command(name = "scacchia", version, after_help = AFTER_HELP)]
+#[command(name = "scacchia", version = crate::VERSION, after_help = AFTER_HELP)]
 struct Arguments {
     #[command(subcommand)]
     task: Option<Task>,
@@ -44,7 +47,7 @@ enum Task {
     /// Search fixed positions, and print the node count and the speed
     Bench {
         /// The depth of each search
-        #[arg(default_value_t = bench::DEPTH)]
+        #[arg(default_value_t = Engine::BENCH_DEPTH)]
         depth: u32,
     },
     /// Teach a network by self-play
@@ -62,12 +65,18 @@ enum Task {
         shell: clap_complete::Shell,
     },
     /// Print the man page
-    PieceType,
+    Man,
 }
 
-/// Runs the `scacchia` program on this process's arguments.
-pub fn main() -> ExitCode {
-    let run = || dispatch().unwrap_or_else(|error| complain(&error));
+pub(crate) fn main() -> ExitCode {
+    // So that no search has to make a stack of its own.
+    const STACK_BYTES: usize = 16 << 20;
+    let run = || {
+        dispatch().unwrap_or_else(|error| match error.downcast_ref::<FileError>() {
+            Some(error) if error.is_closed_pipe() => ExitCode::SUCCESS,
+            _ => complain(&error),
+        })
+    };
     match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run) {
         Ok(thread) => thread.join().unwrap_or(ExitCode::FAILURE),
         Err(error) => complain(&error),
@@ -86,9 +95,17 @@ fn dispatch() -> Outcome {
         let is_one = words.iter().any(|word| Command::parse(word).is_none());
         return Ok(uci::run_script(&if is_one { vec![words.join(" ")] } else { words }));
     }
-    match Arguments::parse().task {
+    let arguments = Arguments::try_parse().unwrap_or_else(|message| {
+        // `clap` would exit as if its help had been written.
+        message
+            .print()
+            .and_then(|()| std::io::stdout().flush())
+            .unwrap_or_else(|error| crate::terminal::end_by(&error));
+        std::process::exit(message.exit_code())
+    });
+    match arguments.task {
         None => return Ok(uci::serve()?),
-        Some(Task::Bench { depth }) => bench::run(&Network::embedded(), depth),
+        Some(Task::Bench { depth }) => uci::jobs::bench(&Engine::new(), depth),
         Some(Task::Play(arguments)) => play::run(&arguments)?,
         Some(Task::Review(arguments)) => return review::run(&arguments),
         Some(Task::Solve(arguments)) => return solve::run(&arguments),
@@ -97,7 +114,7 @@ fn dispatch() -> Outcome {
         Some(Task::Selfplay(arguments)) => selfplay::run(&arguments)?,
         Some(Task::Games(arguments)) => return selfplay::count(&arguments),
         Some(Task::Completions { shell }) => manuals::completions(Arguments::command(), shell),
-        Some(Task::PieceType) => manuals::man_page(Arguments::command())?,
+        Some(Task::Man) => manuals::man_page(Arguments::command())?,
         Some(Task::FitWdl(arguments)) => learn::fit(&arguments)?,
     }
     Ok(ExitCode::SUCCESS)
@@ -109,6 +126,15 @@ fn is_script(words: &[String]) -> bool {
     let Some(first) = words.first().filter(|first| is_command(first)) else { return false };
     let is_task = first == "help" || Arguments::command().find_subcommand(first).is_some();
     !is_task || (first == "bench" && words[1..].iter().any(is_command))
+}
+
+/// A guess can be wrong, so the user is told of it.
+fn tell_encoding(path: &Path, guess: Option<Encoding>, remedy: &str) {
+    if let Some(encoding) = guess {
+        let note =
+            FileError::new(path, format!("it is not Unicode, and was read as {encoding}. If that is wrong, {remedy}"));
+        writeln!(std::io::stderr(), "note: {note}").ok();
+    }
 }
 
 /// The number of threads that the machine runs at once.

@@ -1,11 +1,12 @@
 //! `scacchia perft`.
 
 use super::Outcome;
-use crate::files::{self, FileError};
-use crate::rules::chess::epd::{self, Epd};
-use crate::rules::{DEEPEST_PERFT, Kind, Playable, Spelling, with_game};
-use crate::terminal::{progress_bar, say};
-use crate::text::quote;
+use crate::terminal::say;
+use scacchia::AnyGame;
+use scacchia::files::{self, FileError};
+use scacchia::progress::progress_bar;
+use scacchia::text::quote;
+use scacchia::{Epd, Kind, Spelling};
 use std::error::Error;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -32,7 +33,7 @@ struct Tally {
 
 pub(super) fn run(arguments: &Arguments) -> Outcome {
     let text = files::read_text(&arguments.suite)?;
-    let lines: Vec<(usize, &str)> = epd::lines(&text).collect();
+    let lines: Vec<(usize, &str)> = Epd::lines(&text).collect();
     let bar = progress_bar("perft", lines.len() as u64);
     let started = Instant::now();
     let mut tally = Tally::default();
@@ -59,7 +60,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
 }
 
 fn check(record: &Epd, arguments: &Arguments, tally: &mut Tally) -> Result<(), Box<dyn Error>> {
-    let (game, _) = arguments.variant.set_up(&record.fen, Spelling::USUAL)?;
+    let (game, _) = AnyGame::from_fen(arguments.variant, &record.fen, Spelling::USUAL)?;
     let mut counts = Vec::new();
     for (opcode, operand) in &record.operations {
         if let Some(depth) = opcode.strip_prefix('d').and_then(|depth| depth.parse::<u32>().ok()) {
@@ -72,8 +73,8 @@ fn check(record: &Epd, arguments: &Arguments, tally: &mut Tally) -> Result<(), B
         return Err("there is no count, such as ';D1 20'".into());
     }
     for (depth, expected) in counts.into_iter().filter(|&(depth, _)| arguments.depth.is_none_or(|most| depth <= most)) {
-        let nodes = (depth <= DEEPEST_PERFT).then(|| with_game!(&game, |game| Playable::perft(game, depth, &|| false)));
-        let nodes = nodes.flatten().ok_or(format!("perft goes no deeper than {DEEPEST_PERFT}"))?;
+        let nodes =
+            game.perft(depth, &|| false).ok_or(format!("perft goes no deeper than {}", AnyGame::DEEPEST_PERFT))?;
         if nodes != expected {
             return Err(format!("{}: depth {depth} has {nodes} nodes, not {expected}", record.fen).into());
         }

@@ -1,16 +1,12 @@
 //! `scacchia selfplay` and `scacchia games`.
 
 use super::Outcome;
-use crate::eval::nnue::Network;
-use crate::learning::{self, Census, PgnTerms, SelfPlayJob};
-use crate::random::Random;
-use crate::rules::Kind;
-use crate::search::search_threads;
 use crate::terminal::{say, warn};
+use scacchia::Kind;
+use scacchia::learning::{self, Census, SelfPlayJob};
 use std::error::Error;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::time::Duration;
 
 #[derive(clap::Args)]
@@ -46,23 +42,17 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
-    let network = match (&arguments.net, arguments.variant) {
-        (Some(path), Some(game)) => Arc::new(Network::load_for(game, path)?),
-        (Some(path), None) => Arc::new(Network::load(path)?),
-        (None, game) => {
-            let game = game.unwrap_or_default();
-            Network::embedded_for(game).unwrap_or_else(|| Arc::new(learning::first_network(game, &mut Random::new(0))))
-        }
-    };
     let job = SelfPlayJob {
-        network,
+        network: arguments.net.clone(),
+        game: arguments.variant,
         seed: arguments.seed,
-        games: arguments.games.unwrap_or(u64::MAX),
-        positions: arguments.positions.unwrap_or(u64::MAX),
-        time: arguments.hours.unwrap_or(Duration::MAX),
+        games: arguments.games,
+        positions: arguments.positions,
+        time: arguments.hours,
         nodes: arguments.nodes,
+        threads: arguments.threads.into(),
     };
-    let (games, positions) = search_threads(arguments.threads.into())?.install(|| job.run(&arguments.out))?;
+    let (games, positions) = job.run(&arguments.out)?;
     say(format!("{}: {games} games, {positions} positions", arguments.out.display()));
     Ok(())
 }
@@ -78,13 +68,12 @@ pub(super) struct CensusArguments {
 }
 
 pub(super) fn count(arguments: &CensusArguments) -> Outcome {
-    let terms = PgnTerms { model: Network::embedded().wdl, trusts_any_player: arguments.any_players };
-    let mut census = Census::default();
+    let mut census = Census::new(arguments.any_players);
     let mut files = 0;
     let mut has_failed = false;
     for path in learning::files_in(&arguments.paths) {
         let problem = path.map_or_else(Some, |path| {
-            let (tally, problem) = census.count(&path, terms);
+            let (tally, problem) = census.count(&path);
             if let Some(tally) = tally {
                 say(format!("{}: {tally}", path.display()));
                 files += 1;

@@ -2,12 +2,11 @@
 
 use super::Outcome;
 use super::target::Target;
-use crate::engine::{Engine, Searchable};
-use crate::files::{self, FileError};
-use crate::rules::chess::epd::{self, Epd};
-use crate::rules::{Kind, Spelling, with_game};
-use crate::search::{Limits, Search};
-use crate::terminal::{progress_bar, say};
+use crate::terminal::say;
+use scacchia::AnyGame;
+use scacchia::files::{self, FileError};
+use scacchia::progress::progress_bar;
+use scacchia::{Engine, Epd, Kind, Limits, Search, Spelling};
 use serde::Serialize;
 use std::error::Error;
 use std::path::PathBuf;
@@ -79,13 +78,15 @@ struct Summary {
 
 pub(super) fn run(arguments: &Arguments) -> Outcome {
     let text = files::read_text(&arguments.suite)?;
-    let lines: Vec<(usize, &str)> = epd::lines(&text).collect();
+    let lines: Vec<(usize, &str)> = Epd::lines(&text).collect();
     if lines.is_empty() {
         return Err(FileError::new(&arguments.suite, "the suite has no positions").into());
     }
     let Arguments { nodes, depth, movetime, .. } = *arguments;
     let nodes = nodes.or((depth.is_none() && movetime.is_none()).then_some(DEFAULT_NODES));
-    let limits = Limits { nodes, depth, move_time: movetime.map(Duration::from_millis), ..Limits::default() };
+    let limits = nodes.into_iter().fold(Limits::default(), Limits::nodes);
+    let limits = depth.into_iter().fold(limits, Limits::depth);
+    let limits = movetime.map(Duration::from_millis).into_iter().fold(limits, Limits::move_time);
     let mut engine = Engine::new();
     let mut summary = Summary::default();
     let bar = progress_bar("solving", lines.len() as u64);
@@ -93,9 +94,8 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     engine.set_threads(arguments.threads.into())?;
     for (number, line) in lines {
         let record = Epd::parse(line);
-        let game = arguments.variant.set_up(&record.fen, Spelling::USUAL).map_err(Into::into);
-        let attempt =
-            game.and_then(|(game, _)| with_game!(&game, |game| attempt(&mut engine, game, number, &record, limits)));
+        let game = AnyGame::from_fen(arguments.variant, &record.fen, Spelling::USUAL).map_err(Into::into);
+        let attempt = game.and_then(|(game, _)| attempt(&mut engine, &game, number, &record, limits));
         let remark = summary.add(number, attempt);
         remark.filter(|_| !arguments.json).inspect(|remark| bar.suspend(|| say(remark)));
         bar.inc(1);
@@ -107,15 +107,15 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
 
 fn attempt(
     engine: &mut Engine,
-    game: &impl Searchable,
+    game: &AnyGame,
     line: usize,
     record: &Epd,
     limits: Limits,
 ) -> Result<Attempt, Box<dyn Error>> {
     let target = Target::of(record, game)?;
     engine.new_game();
-    let limits = Limits { mate: target.mate.and_then(|moves| moves.try_into().ok()), ..limits };
-    let analysis = engine.analyse_any(game, Search::new(limits), &mut |_| {});
+    let limits = target.mate.and_then(|moves| moves.try_into().ok()).into_iter().fold(limits, Limits::mate);
+    let analysis = engine.analyse_any(game, Search::new(limits), |_| {});
     let mv = analysis.best_move();
     let mate = analysis.mate();
     Ok(Attempt {

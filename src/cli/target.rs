@@ -1,23 +1,23 @@
 //! What a test position asks for.
 
-use crate::rules::Playable;
-use crate::rules::chess::epd::Epd;
-use crate::text::quote;
+use scacchia::Epd;
+use scacchia::text::quote;
+use scacchia::{AnyGame, AnyMove};
 use std::error::Error;
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Target<M> {
+pub(super) struct Target {
     /// If there are any, the move must be one of these.
-    best: Vec<M>,
-    avoided: Vec<M>,
+    best: Vec<AnyMove>,
+    avoided: Vec<AnyMove>,
     /// A mate in this many moves or fewer must be announced. If negative, the mover is the one who is mated.
     pub(super) mate: Option<i32>,
     /// The points for each move, as in the Strategic Test Suite.
-    points: Vec<(M, u32)>,
+    points: Vec<(AnyMove, u32)>,
 }
 
-impl<M: Copy + PartialEq> Target<M> {
-    pub(super) fn of(record: &Epd, game: &impl Playable<Move = M>) -> Result<Self, Box<dyn Error>> {
+impl Target {
+    pub(super) fn of(record: &Epd, game: &AnyGame) -> Result<Self, Box<dyn Error>> {
         let points = points(record, game).unwrap_or_default();
         let mut target = Self { best: Vec::new(), avoided: Vec::new(), mate: None, points };
         for (opcode, operand) in &record.operations {
@@ -36,7 +36,7 @@ impl<M: Copy + PartialEq> Target<M> {
         Ok(target)
     }
 
-    pub(super) fn is_met_by(&self, mv: Option<M>, mate: Option<i32>) -> bool {
+    pub(super) fn is_met_by(&self, mv: Option<AnyMove>, mate: Option<i32>) -> bool {
         let is_mate_met =
             |wanted: i32| mate.is_some_and(|found| found.signum() == wanted.signum() && found.abs() <= wanted.abs());
         mv.is_some_and(|mv| (self.best.is_empty() || self.best.contains(&mv)) && !self.avoided.contains(&mv))
@@ -47,12 +47,12 @@ impl<M: Copy + PartialEq> Target<M> {
         self.points.iter().map(|entry| entry.1).max()
     }
 
-    pub(super) fn points_for(&self, mv: Option<M>) -> Option<u32> {
+    pub(super) fn points_for(&self, mv: Option<AnyMove>) -> Option<u32> {
         self.most_points().map(|_| self.points.iter().find(|entry| Some(entry.0) == mv).map_or(0, |entry| entry.1))
     }
 
-    pub(super) fn describe(&self, game: &impl Playable<Move = M>) -> String {
-        let list = |prefix: &str, moves: &[M]| {
+    pub(super) fn describe(&self, game: &AnyGame) -> String {
+        let list = |prefix: &str, moves: &[AnyMove]| {
             let names: Vec<String> = moves.iter().map(|&mv| game.san(mv)).collect();
             (!names.is_empty()).then(|| format!("{prefix}{}", names.join(" or ")))
         };
@@ -72,13 +72,13 @@ fn mate_length(text: &str) -> Result<i32, String> {
 }
 
 /// Marks that stand apart from their move, as in `Qd1 +`, are skipped. An ambiguous move means all that it fits.
-fn moves<G: Playable>(operand: &str, game: &G) -> Result<Vec<G::Move>, Box<dyn Error>> {
+fn moves(operand: &str, game: &AnyGame) -> Result<Vec<AnyMove>, Box<dyn Error>> {
     let words = operand.split([' ', '\t', ',']).filter(|word| word.contains(char::is_alphanumeric) && *word != "e.p.");
     Ok(words.map(|word| game.fitting_moves(word)).collect::<Result<Vec<_>, _>>()?.concat())
 }
 
 /// From `c9` and `c8`, or from a `c0` such as `f5=10, Be5+=2`. Any other comment gives none.
-fn points<G: Playable>(record: &Epd, game: &G) -> Option<Vec<(G::Move, u32)>> {
+fn points(record: &Epd, game: &AnyGame) -> Option<Vec<(AnyMove, u32)>> {
     let read = |(mv, points): (&str, &str)| {
         Some((game.parse_move(mv.trim()).ok()?, points.trim().parse::<u16>().ok()?.into()))
     };
@@ -96,16 +96,16 @@ fn points<G: Playable>(record: &Epd, game: &G) -> Option<Vec<(G::Move, u32)>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::chess::{Game, Move, Position};
+    use scacchia::Kind;
 
-    fn target(operations: &str) -> Result<Target<Move>, String> {
+    fn target(operations: &str) -> Result<Target, String> {
         let record = Epd::parse(&format!("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - {operations}"));
-        Target::of(&record, &Game::default()).map_err(|error| error.to_string())
+        Target::of(&record, &AnyGame::new(Kind::Chess)).map_err(|error| error.to_string())
     }
 
     #[test]
     fn each_kind_of_target_judges_answers() {
-        let [e4, d4] = ["e4", "d4"].map(|text| Position::default().parse_move(text).ok());
+        let [e4, d4] = ["e4", "d4"].map(|text| AnyGame::new(Kind::Chess).parse_move(text).ok());
         for (operations, verdicts) in [
             ("bm e4 Nf3 !;", [true, false]),
             ("am e4;", [false, true]),

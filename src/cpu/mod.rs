@@ -7,6 +7,8 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 
 use bytemuck::{Pod, Zeroable};
 use once_cell::sync::Lazy;
@@ -196,10 +198,11 @@ impl Cpu for Best {
     }
 }
 
-/// Whatever the compilation target guarantees: SSE2 on x86-64, NEON on 64-bit Arm.
+/// Whatever the compilation target guarantees: SSE2 on x86-64, NEON on 64-bit Arm, SIMD128 in WebAssembly.
 #[derive(Clone, Copy)]
 pub(crate) struct Portable;
 
+#[cfg(not(target_feature = "simd128"))]
 impl Cpu for Portable {
     #[inline(never)]
     fn within<R>(self, body: impl FnOnce() -> R) -> R {

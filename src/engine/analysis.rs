@@ -1,7 +1,8 @@
 //! The results of a search, in the units that people know.
 
 use crate::eval::WdlModel;
-use crate::eval::score::{self, Score};
+use crate::eval::score::{self, Bound, Score};
+use crate::rules::AnyMove;
 use crate::rules::chess::Move;
 use crate::search::Statistics;
 use std::fmt;
@@ -105,6 +106,20 @@ impl<M: Copy> Analysis<M> {
     }
 }
 
+impl<M: Into<AnyMove>> Analysis<M> {
+    pub(super) fn widened(self) -> Analysis<AnyMove> {
+        let Self { lines, depth, selective_depth, statistics } = self;
+        let widened = |Line { moves, evaluation, wdl, is_lower_bound, is_upper_bound }: Line<M>| Line {
+            moves: moves.into_iter().map(M::into).collect(),
+            evaluation,
+            wdl,
+            is_lower_bound,
+            is_upper_bound,
+        };
+        Analysis { lines: lines.into_iter().map(widened).collect(), depth, selective_depth, statistics }
+    }
+}
+
 /// News from a running search.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -122,6 +137,16 @@ pub enum Progress<M = Move> {
     },
     /// After three seconds, once a second.
     Heartbeat(Statistics),
+}
+
+impl<M: Into<AnyMove>> Progress<M> {
+    pub(super) fn widened(self) -> Progress<AnyMove> {
+        match self {
+            Self::Lines(analysis) => Progress::Lines(analysis.widened()),
+            Self::CurrentMove { depth, mv, number } => Progress::CurrentMove { depth, mv: mv.into(), number },
+            Self::Heartbeat(statistics) => Progress::Heartbeat(statistics),
+        }
+    }
 }
 
 /// Turns a search's scores into evaluations.
@@ -159,7 +184,17 @@ impl Scale {
         }
     }
 
-    pub(super) fn wdl(self, score: Score) -> Option<[u16; 3]> {
+    pub(super) fn line<M>(self, score: Score, bound: Bound, moves: Vec<M>) -> Line<M> {
+        Line {
+            evaluation: self.evaluation(score),
+            wdl: self.wdl(score),
+            is_lower_bound: bound == Bound::Lower,
+            is_upper_bound: bound == Bound::Upper,
+            moves,
+        }
+    }
+
+    fn wdl(self, score: Score) -> Option<[u16; 3]> {
         let is_known_draw = self.certain_draw.is_some_and(|draw| score == draw || score == score::DRAW);
         self.model.map(|(model, material)| if is_known_draw { [0, 1000, 0] } else { model.per_mille(score, material) })
     }

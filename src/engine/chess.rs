@@ -1,47 +1,22 @@
 //! Searching chess: what the tablebases decide before the threads start.
 
-use super::analysis::{Analysis, Evaluation, Progress, Scale};
+use super::analysis::Scale;
 use super::searchable::Searchable;
 use super::state::Engine;
 use crate::eval::nnue::Evaluator;
 use crate::eval::score::{self, Bound, DRAW, Score};
 use crate::oracle::{Prober, Ranking, known_endings};
+use crate::rules::Kind;
 use crate::rules::chess::{Game, Move};
 use crate::search::games::chess::Setup;
-use crate::search::{Event, Limits, Observer, Report, Search, SearchMode, SharedSearch};
+use crate::search::{Event, Observer, Report, Search, SearchMode, SharedSearch};
 use std::mem::replace;
 
-impl Engine {
-    /// Searches the game's current position until a limit is reached. With no limit it may never return.
-    pub fn search(&mut self, game: &Game, limits: Limits) -> Analysis {
-        self.analyse(game, Search::new(limits), |_| {})
-    }
-
-    /// Searches on the calling thread and any helpers, and tells `watch` how it goes.
-    ///
-    /// ```
-    /// use scacchia::{Engine, Game, Limits, Progress, Search};
-    ///
-    /// let (search, mut depths) = (Search::new(Limits::default().depth(4)), Vec::new());
-    /// let analysis = Engine::new().analyse(&Game::default(), search, |progress| {
-    ///     if let Progress::Lines(so_far) = progress {
-    ///         depths.push(so_far.depth());
-    ///     }
-    /// });
-    /// assert_eq!((depths, analysis.depth()), (vec![1, 2, 3], 4));
-    /// assert_eq!(analysis.lines()[0].wdl.unwrap().iter().sum::<u16>(), 1000);
-    /// ```
-    pub fn analyse(&mut self, game: &Game, search: Search<Move>, mut watch: impl FnMut(Progress)) -> Analysis {
-        self.analyse_any(game, search, &mut watch)
-    }
-
-    /// Judges the game's current position at a glance, with no search.
-    pub fn evaluate(&self, game: &Game) -> Evaluation {
-        self.evaluate_any(game)
-    }
-}
-
 impl Searchable for Game {
+    fn kind(&self) -> Kind {
+        Kind::Chess
+    }
+
     fn run(
         &self,
         engine: &mut Engine,

@@ -1,7 +1,10 @@
 //! The engine, which joins the threads, the transposition table, the network and the tablebases to a game's search.
 
+mod analysing;
 mod analysis;
+mod bench;
 mod chess;
+mod hash;
 mod searchable;
 mod state;
 #[cfg(test)]
@@ -11,6 +14,4 @@ mod weak_play;
 
 pub use analysis::{Analysis, Evaluation, Line, Progress};
 pub(crate) use searchable::Searchable;
-pub(crate) use state::{DEFAULT_HASH_MB, MOST_CONTEMPT};
 pub use state::{Engine, EngineError, TablebaseSummary};
-pub(crate) use weak_play::ELO_RANGE;

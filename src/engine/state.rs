@@ -9,11 +9,10 @@ use crate::rules::Kind;
 use crate::rules::variants::Variant;
 use crate::search::games::{chess, variants};
 use crate::search::{ThreadPool, TranspositionTable};
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) const DEFAULT_HASH_MB: usize = 16;
-pub(crate) const MOST_CONTEMPT: i32 = 200;
 const MOST_THREADS: usize = 1024;
 
 /// Why an engine could not take a setting. It displays the cause, and the engine is as it was.
@@ -75,7 +74,7 @@ impl ThreadData {
 pub struct Engine {
     pub(super) network: Arc<Network>,
     /// One that was loaded for another game.
-    variant_network: Option<Arc<Network>>,
+    pub(super) variant_network: Option<Arc<Network>>,
     pub(super) tablebases: Option<Arc<Tablebases>>,
     pub(super) probe_limit: usize,
     pub(super) heeds_fifty_moves: bool,
@@ -84,15 +83,24 @@ pub struct Engine {
     /// Varies weakened play from game to game.
     pub(super) seed: u64,
     pub(super) table: TranspositionTable,
+    /// The game of its entries, where that is known. The keys of two games can be the same.
+    pub(super) table_game: Option<Kind>,
     /// Whether the table came from a file, and has not been searched with yet.
     pub(super) holds_loaded_table: bool,
     pub(super) threads: ThreadPool<ThreadData>,
 }
 
 impl Engine {
+    /// The size of a new engine's transposition table.
+    pub const DEFAULT_HASH_MB: usize = 16;
+    /// The most that [`Self::set_contempt`] takes, either way.
+    pub const MOST_CONTEMPT: i32 = 200;
+    /// The ratings that [`Self::set_elo`] takes.
+    pub const ELO_RANGE: RangeInclusive<i32> = 600..=2800;
+
     /// An engine with the built-in network, one thread and a transposition table of 16 MB.
     pub fn new() -> Self {
-        Self::with(Network::embedded(), DEFAULT_HASH_MB)
+        Self::with(Network::embedded(), Self::DEFAULT_HASH_MB)
     }
 
     /// The network may be for any game.
@@ -101,6 +109,7 @@ impl Engine {
         Self {
             variant_network,
             table: TranspositionTable::new(megabytes).unwrap_or_else(|error| error.abort()),
+            table_game: None,
             holds_loaded_table: false,
             threads: ThreadPool::new(ThreadData::new(&network).unwrap_or_else(|error| error.abort())),
             network,
@@ -128,48 +137,8 @@ impl Engine {
             data.chess.clear();
             data.variant.iter_mut().for_each(variants::ThreadData::clear);
         });
+        self.table_game.take_if(|_| !self.holds_loaded_table);
         self.seed = Random::new(self.seed).next();
-    }
-
-    /// Like [`Self::new_game`], but empties a table that has just been loaded too.
-    pub fn clear_hash(&mut self) {
-        self.holds_loaded_table = false;
-        self.new_game();
-    }
-
-    /// Writes the transposition table to a file, whole or not at all.
-    ///
-    /// # Errors
-    /// If the file cannot be written, or exists and is no hash file.
-    pub fn save_hash(&self, path: &Path) -> Result<(), EngineError> {
-        Ok(self.table.save(path, self.checksum())?)
-    }
-
-    /// Takes the transposition table from a file, and returns its size in megabytes.
-    ///
-    /// # Errors
-    /// If the file is damaged or belongs to another network, or the system refuses the memory.
-    pub fn load_hash(&mut self, path: &Path) -> Result<usize, EngineError> {
-        self.table.load(path, self.checksum())?;
-        self.holds_loaded_table = true;
-        Ok(self.table.megabytes())
-    }
-
-    /// Resizes the transposition table, and empties it.
-    ///
-    /// # Errors
-    /// If the system refuses the memory.
-    pub fn set_hash(&mut self, megabytes: usize) -> Result<(), EngineError> {
-        // The old table goes first, since there may not be room for both.
-        let old_size = std::mem::replace(&mut self.table, TranspositionTable::new(0)?).megabytes();
-        match TranspositionTable::new(megabytes) {
-            Ok(table) => self.table = table,
-            Err(refusal) => {
-                self.table = TranspositionTable::new(old_size)?;
-                return Err(refusal.into());
-            }
-        }
-        Ok(())
     }
 
     /// Searches on this many threads, from 1 to 1024. The caller's is one of them.
@@ -189,8 +158,11 @@ impl Engine {
         self.load_network_for(Kind::Chess, path)
     }
 
-    /// Every other game goes back to its built-in evaluation.
-    pub(crate) fn load_network_for(&mut self, game: Kind, path: Option<&Path>) -> Result<(), EngineError> {
+    /// The same for any game. Every other game goes back to its built-in evaluation.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or is no sound network for that game.
+    pub fn load_network_for(&mut self, game: Kind, path: Option<&Path>) -> Result<(), EngineError> {
         let network = path.map(|path| Network::load_for(game, path)).transpose()?;
         (self.network, self.variant_network) = by_game(network.map_or_else(Network::embedded, Arc::new));
         self.clear_hash();
@@ -200,12 +172,6 @@ impl Engine {
     pub(super) fn variant_network(&self, variant: &'static Variant) -> Option<Arc<Network>> {
         let game = Kind::Variant(variant);
         self.variant_network.clone().filter(|network| network.game == game).or_else(|| Network::embedded_for(game))
-    }
-
-    /// Tells a hash file of these networks from one of others.
-    fn checksum(&self) -> u32 {
-        let family = self.variant_network.as_ref().map_or(0, |network| network.checksum());
-        self.network.checksum() ^ family ^ Network::embedded_variants_checksum()
     }
 
     pub(crate) fn network(&self) -> &Arc<Network> {
@@ -247,13 +213,9 @@ impl Engine {
         self.tablebases.iter().flat_map(|tables| tables.take_failures()).map(EngineError).collect()
     }
 
-    pub(crate) fn tablebases(&self) -> Option<Arc<Tablebases>> {
-        self.tablebases.clone()
-    }
-
     /// In chess, counts a draw as this many centipawns against the engine, from -200 to 200.
     pub fn set_contempt(&mut self, centipawns: i32) {
-        self.contempt = centipawns.clamp(-MOST_CONTEMPT, MOST_CONTEMPT);
+        self.contempt = centipawns.clamp(-Self::MOST_CONTEMPT, Self::MOST_CONTEMPT);
     }
 
     /// Plays at a rating from 600 to 2800, or at full strength.

@@ -2,9 +2,12 @@
 
 use super::*;
 use crate::eval::score::MAX_PLY;
-use crate::rules::chess::epd::{self, Epd};
+use crate::rules::Ending;
+use crate::rules::Termination;
+use crate::rules::chess::Epd;
 use crate::rules::chess::tests::shared;
-use crate::rules::chess::{Color, Ending, Game};
+use crate::rules::chess::{Color, Game};
+use crate::rules::{AnyGame, Kind, Spelling};
 use crate::search::{Limits, Search};
 
 fn game(fen: &str) -> Game {
@@ -36,7 +39,7 @@ fn the_elementary_mates_come_inside_fifty_moves() {
             game(&format!("8/8/8/5k2/8/8/8/{pieces} w - -")),
             [(Engine::new(), 150_000), (Engine::new(), 30_000)],
         );
-        assert_eq!(ending, Ending::win(Color::White, "checkmate"), "{pieces}");
+        assert_eq!(ending, Ending::win(Color::White, Termination::Checkmate), "{pieces}");
     }
 }
 
@@ -133,6 +136,7 @@ fn a_mate_search_ends_when_there_is_none() {
 fn weakened_play_varies_and_loses_to_stronger() {
     let rated = |elo| {
         let mut engine = Engine::new();
+        engine.seed = 1;
         engine.set_elo(Some(elo));
         (engine, 1_000_000)
     };
@@ -148,7 +152,7 @@ fn weakened_play_varies_and_loses_to_stronger() {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_classic_positions_are_answered_rightly() {
-    for (_, line) in epd::lines(&std::fs::read_to_string(shared("games/classics.epd")).unwrap()) {
+    for (_, line) in Epd::lines(&std::fs::read_to_string(shared("games/classics.epd")).unwrap()) {
         let record = Epd::parse(line);
         let game = game(&record.fen);
         let analysis = Engine::new().search(&game, Limits::default().nodes(1_000_000));
@@ -167,6 +171,21 @@ fn the_classic_positions_are_answered_rightly() {
     }
 }
 
+/// `scripts/rook_table.py` makes its tables.
+fn with_rook_ending() -> Engine {
+    let mut engine = Engine::new();
+    assert_eq!(engine.load_tablebases(crate::rules::chess::tests::fixture("syzygy").to_str().unwrap()).files, 2);
+    engine
+}
+
+#[test]
+fn a_tablebase_mates_in_time_with_no_search_and_is_probed_after_a_capture() {
+    let engines = [(with_rook_ending(), 1), (with_rook_ending(), 5000)];
+    assert_eq!(play_out(game("8/8/8/8/3k4/8/1R6/K7 w - - 66 60"), engines).winner, Some(Color::White));
+    let analysis = with_rook_ending().search(&game("8/8/8/4k3/8/n7/8/R6K w - -"), Limits::default().depth(4));
+    assert!(analysis.best_move().unwrap().to_string() == "a1a3" && analysis.statistics().tablebase_hits > 0);
+}
+
 #[test]
 #[ignore = "needs ../shared"]
 fn tablebases_convert_with_almost_no_search() {
@@ -179,7 +198,7 @@ fn tablebases_convert_with_almost_no_search() {
 #[test]
 #[ignore = "needs ../shared"]
 fn tablebases_heed_the_clock_and_work_without_distances() {
-    let mut engine = with_tablebases(&["data/syzygy", "data/syzygy/5-piece-wdl-only"]);
+    let mut engine = with_tablebases(&["data/syzygy", "data/syzygy/5-man-wdl-only"]);
     let mut lead = |fen| engine.search(&game(fen), Limits::default().depth(6)).centipawns().unwrap();
     assert!(lead("8/8/8/5k2/8/8/8/BN5K w - - 0 1") > 10_000);
     assert_eq!(lead("8/8/8/5k2/8/8/8/BN5K w - - 70 90"), 0);
@@ -188,9 +207,9 @@ fn tablebases_heed_the_clock_and_work_without_distances() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn a_win_that_the_clock_forestalls_is_a_draw_unless_the_rule_is_off() {
-    let (mut engine, late) = (with_tablebases(&["data/syzygy"]), game("8/8/8/3k4/8/8/8/KBN5 w - - 42 60"));
+    let mut engine = with_rook_ending();
+    let late = game("8/8/8/8/3k4/8/1R6/K7 w - - 80 60");
     let analysis = engine.search(&late, Limits::default().depth(6));
     assert_eq!((analysis.centipawns(), analysis.lines()[0].wdl), (Some(0), Some([0, 1000, 0])));
     engine.set_tablebase_fifty_move_rule(false);
@@ -198,10 +217,28 @@ fn a_win_that_the_clock_forestalls_is_a_draw_unless_the_rule_is_off() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn a_tablebase_win_is_searched_for_its_shortest_mate() {
     let won = game("8/8/8/1k6/8/2K5/8/7R w - -");
     let shortest = Engine::new().search(&won, Limits::default().nodes(3_000_000)).mate();
-    let found = with_tablebases(&["data/syzygy"]).search(&won, Limits::default().nodes(3_000_000)).mate();
+    let found = with_rook_ending().search(&won, Limits::default().nodes(3_000_000)).mate();
     assert!(found.is_some() && found <= shortest, "{found:?} {shortest:?}");
+}
+
+#[test]
+fn a_table_never_serves_another_game() {
+    let stalemating =
+        |name| AnyGame::from_fen(Kind::named(name).unwrap(), "k7/8/1K6/8/8/8/7P/8 w", Spelling::USUAL).unwrap().0;
+    let judge = |engine: &mut Engine, name| {
+        let analysis = engine.analyse_any(&stalemating(name), Search::new(Limits::default().depth(9)), |_| {});
+        (analysis.evaluation(), analysis.nodes())
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut engine) = (folder.path().join("hash"), Engine::new());
+    judge(&mut engine, "oldenglish");
+    engine.save_hash(&path).unwrap();
+    let refusal = engine.load_hash_for(Kind::named("ludus").ok(), &path).unwrap_err();
+    assert!(refusal.to_string().ends_with("the hash file is of oldenglish, not ludus"), "{refusal}");
+    engine.load_hash(&path).unwrap();
+    assert_eq!(judge(&mut engine, "ludus"), judge(&mut Engine::new(), "ludus"));
+    assert!(engine.save_hash(&path).unwrap_err().to_string().contains("of oldenglish"));
 }

@@ -6,6 +6,7 @@ use super::state::Engine;
 use crate::eval::hand_made::Placement;
 use crate::eval::nnue::VariantEvaluator;
 use crate::eval::score::Score;
+use crate::rules::Kind;
 use crate::rules::variants::{Game, Move};
 use crate::search::games::variants;
 use crate::search::{Observer, Report, Search, SearchMode, SharedSearch};
@@ -14,6 +15,10 @@ use crate::search::{Observer, Report, Search, SearchMode, SharedSearch};
 const CHECK_INTERVAL: u64 = 128;
 
 impl Searchable for Game {
+    fn kind(&self) -> Kind {
+        Kind::Variant(self.variant())
+    }
+
     fn run(
         &self,
         engine: &mut Engine,

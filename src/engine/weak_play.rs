@@ -6,9 +6,7 @@ use super::state::Engine;
 use crate::eval::score::{MAX_PLY, Score};
 use crate::random::Random;
 use crate::search::{EvalNoise, Limits, Search, SearchMode};
-use std::ops::RangeInclusive;
 
-pub(crate) const ELO_RANGE: RangeInclusive<i32> = 600..=2800;
 const ELO_STEP: usize = 200;
 
 /// The skill at each step of rating. `scripts/calibrate.py` measures it, and every new network moves it.
@@ -25,7 +23,9 @@ struct Skill(f64);
 
 impl Skill {
     fn at(elo: i32) -> Self {
-        let steps = f64::from(elo.clamp(*ELO_RANGE.start(), *ELO_RANGE.end()) - ELO_RANGE.start()) / ELO_STEP as f64;
+        let steps =
+            f64::from(elo.clamp(*Engine::ELO_RANGE.start(), *Engine::ELO_RANGE.end()) - Engine::ELO_RANGE.start())
+                / ELO_STEP as f64;
         let rung = (steps as usize).min(LADDER.len() - 2);
         Self(LADDER[rung] + (LADDER[rung + 1] - LADDER[rung]) * (steps - rung as f64))
     }
@@ -99,10 +99,10 @@ mod tests {
 
     #[test]
     fn a_higher_rating_never_sees_less() {
-        let skills: Vec<Skill> = ELO_RANGE.step_by(50).map(Skill::at).collect();
+        let skills: Vec<Skill> = Engine::ELO_RANGE.step_by(50).map(Skill::at).collect();
         for pair in skills.windows(2) {
             assert!(pair[0].0 < pair[1].0 && pair[0].nodes() <= pair[1].nodes() && pair[0].noise() >= pair[1].noise());
         }
-        assert_eq!(ELO_RANGE.step_by(ELO_STEP).map(|elo| Skill::at(elo).0).collect::<Vec<_>>(), LADDER);
+        assert_eq!(Engine::ELO_RANGE.step_by(ELO_STEP).map(|elo| Skill::at(elo).0).collect::<Vec<_>>(), LADDER);
     }
 }

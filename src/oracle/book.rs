@@ -1,5 +1,6 @@
-//! Polyglot opening books. They can be huge, so entries are read from the file as they are needed.
+//! Opening books.
 
+use super::repertoire;
 use crate::files::{self, FileError, InFile};
 use crate::random::Random;
 use crate::rules::chess::{Game, Move, Position};
@@ -18,13 +19,68 @@ struct BookEntry {
     weight: u16,
 }
 
-pub(crate) struct Book {
+/// An opening book. It never chooses a move that draws the game, or that lets the reply draw it.
+///
+/// ```
+/// use scacchia::{Book, Game};
+///
+/// let (book, game) = (Book::built_in(), Game::default());
+/// assert_eq!(game.position().san(book.heaviest(&game).unwrap()), "e4");
+/// let drawn = book.choose(&game).unwrap();
+/// assert!(book.moves(game.position()).iter().any(|&(mv, weight)| mv == drawn && weight > 0));
+/// assert!(Book::open("no/such/book.bin".as_ref()).is_err());
+/// ```
+pub struct Book(Option<Polyglot>);
+
+impl Book {
+    /// A small repertoire of main lines.
+    pub fn built_in() -> Self {
+        Self(None)
+    }
+
+    /// A Polyglot book.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or is no such book.
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        Polyglot::open(path).map(|book| Self(Some(book)))
+    }
+
+    /// Its legal moves in a position, with their weights.
+    pub fn moves(&self, position: &Position) -> Vec<(Move, u16)> {
+        self.0.as_ref().map_or_else(|| repertoire::moves(position), |book| book.moves(position).unwrap_or_default())
+    }
+
+    /// A move drawn by weight.
+    pub fn choose(&self, game: &Game) -> Option<Move> {
+        self.draw(game, &mut Random::unpredictable())
+    }
+
+    /// The move with the most weight.
+    pub fn heaviest(&self, game: &Game) -> Option<Move> {
+        self.choices(game).into_iter().rev().max_by_key(|entry| entry.1).map(|entry| entry.0)
+    }
+
+    fn choices(&self, game: &Game) -> Vec<(Move, u16)> {
+        self.moves(game.position()).into_iter().filter(|&(mv, _)| !may_draw(game, mv, 1)).collect()
+    }
+
+    fn draw(&self, game: &Game, random: &mut Random) -> Option<Move> {
+        let moves = self.choices(game);
+        let mut roll = random.below(moves.iter().map(|entry| usize::from(entry.1)).sum());
+        let is_drawn = |entry: &&(Move, u16)| roll.checked_sub(entry.1.into()).map(|rest| roll = rest).is_none();
+        moves.iter().find(is_drawn).map(|entry| entry.0)
+    }
+}
+
+/// Entries are read from the file as they are needed, since it can be huge.
+struct Polyglot {
     file: File,
     entries: u64,
 }
 
-impl Book {
-    pub(crate) fn open(path: &Path) -> Result<Self, FileError> {
+impl Polyglot {
+    fn open(path: &Path) -> Result<Self, FileError> {
         let file = files::open(path)?;
         let bytes = file.metadata().in_file(path)?.len();
         let book = Self { file, entries: bytes / ENTRY_BYTES };
@@ -63,20 +119,10 @@ impl Book {
         let find = |entry: BookEntry| Some((*legal.iter().find(|&&mv| encode(mv) == entry.mv)?, entry.weight));
         Some(entries.filter(|entry| entry.weight > 0).filter_map(find).collect())
     }
-
-    /// A move drawn by weight, or without `random` the heaviest. A draw is left to the search to choose.
-    pub(crate) fn choose(&self, game: &Game, random: Option<&mut Random>) -> Option<Move> {
-        let mut moves = self.moves(game.position())?;
-        moves.retain(|&(mv, _)| !may_draw(game, mv, 1));
-        let Some(random) = random else { return moves.iter().rev().max_by_key(|entry| entry.1).map(|entry| entry.0) };
-        let mut roll = random.below(moves.iter().map(|entry| usize::from(entry.1)).sum());
-        let is_drawn = |entry: &&(Move, u16)| roll.checked_sub(entry.1.into()).map(|rest| roll = rest).is_none();
-        moves.iter().find(is_drawn).map(|entry| entry.0)
-    }
 }
 
 /// Whether a move ends the game in a draw, or lets one of the next `replies` do so.
-pub(super) fn may_draw(game: &Game, mv: Move, replies: u32) -> bool {
+fn may_draw(game: &Game, mv: Move, replies: u32) -> bool {
     let mut game = game.branch();
     game.push(mv);
     match game.ending() {
@@ -118,13 +164,12 @@ mod tests {
         std::fs::write(&path, &bytes).unwrap();
         let (book, mut random) = (Book::open(&path).unwrap(), Random::new(1));
         let mut game = Game::default();
-        assert_eq!(book.choose(&game, None), start.parse_move("e4").ok());
-        let choices: Vec<String> =
-            (0..400).map(|_| start.san(book.choose(&game, Some(&mut random)).unwrap())).collect();
+        assert_eq!(book.heaviest(&game), start.parse_move("e4").ok());
+        let choices: Vec<String> = (0..400).map(|_| start.san(book.draw(&game, &mut random).unwrap())).collect();
         let count = |san| choices.iter().filter(|choice| *choice == san).count();
         assert!(count("e4") + count("d4") == 400 && (70..130).contains(&count("d4")));
         game.push(start.parse_move("e4").unwrap());
-        assert_eq!(book.choose(&game, Some(&mut random)), None);
+        assert_eq!(book.draw(&game, &mut random), None);
         std::fs::write(&path, &bytes[..40]).unwrap();
         assert!(Book::open(&path).err().unwrap().to_string().ends_with("truncated, or not a Polyglot book"));
     }

@@ -2,8 +2,10 @@
 
 mod book;
 pub(crate) mod known_endings;
-pub(crate) mod repertoire;
+mod openings;
+mod repertoire;
 mod tablebases;
 
-pub(crate) use book::Book;
+pub use book::Book;
+pub use openings::opening_name;
 pub(crate) use tablebases::{Prober, Ranking, Tablebases};

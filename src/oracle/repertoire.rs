@@ -1,8 +1,6 @@
 //! A small built-in repertoire of mainstream openings, for games against people.
 
-use super::book::may_draw;
-use crate::random::Random;
-use crate::rules::chess::{Game, Move, Position};
+use crate::rules::chess::{Move, Position};
 use once_cell::sync::Lazy;
 
 /// A position's key and a move there, as often as its weight says.
@@ -21,25 +19,24 @@ static MOVES: Lazy<Vec<(u64, Move)>> = Lazy::new(|| {
     moves
 });
 
-pub(crate) fn choose(game: &Game, random: &mut Random) -> Option<Move> {
-    let moves: Vec<Move> = MOVES.iter().filter(|entry| entry.0 == game.position().key()).map(|entry| entry.1).collect();
-    random.pick(&moves).filter(|&mv| !may_draw(game, mv, 1))
+pub(super) fn moves(position: &Position) -> Vec<(Move, u16)> {
+    let weight = |mv| MOVES.iter().filter(|&&entry| entry == (position.key(), mv)).count() as u16;
+    position.moves().into_iter().map(|mv| (mv, weight(mv))).filter(|&(_, weight)| weight > 0).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::collections::BTreeSet;
 
     #[test]
     fn first_moves_are_mainstream_and_varied() {
-        let (mut game, mut random) = (Game::default(), Random::new(1));
-        let mut choices = |game: &Game| -> Vec<String> {
-            let sans = (0..300).map(|_| game.position().san(choose(game, &mut random).unwrap()));
-            sans.collect::<BTreeSet<_>>().into_iter().collect()
+        let choices = |position: &Position| {
+            let mut sans: Vec<String> = moves(position).into_iter().map(|(mv, _)| position.san(mv)).collect();
+            sans.sort();
+            sans
         };
-        assert_eq!(choices(&game), ["Nf3", "c4", "d4", "e4"]);
-        game.push(game.position().parse_move("e4").unwrap());
-        assert_eq!(choices(&game), ["c5", "c6", "d5", "d6", "e5", "e6"]);
+        let start = Position::default();
+        assert_eq!(choices(&start), ["Nf3", "c4", "d4", "e4"]);
+        assert_eq!(choices(&start.after(start.parse_move("e4").unwrap())), ["c5", "c6", "d5", "d6", "e5", "e6"]);
     }
 }

@@ -2,12 +2,30 @@
 
 use crate::engine::Evaluation::{self, Centipawns, Mate};
 
+/// Only a tablebase win scores more.
+pub(super) const LARGEST_ESTIMATE: i32 = 15_000;
+/// Our centipawns in chess, and Lichess's for the same positions. `scripts/review_scale.py` fits it, and every new
+/// network moves it.
+const SCALE: [(i32, i32); 10] = [
+    (0, 0),
+    (40, 50),
+    (77, 100),
+    (141, 200),
+    (229, 300),
+    (401, 400),
+    (617, 500),
+    (803, 600),
+    (1360, 800),
+    (1817, 1000),
+];
 /// No lead counts for more than this many centipawns.
 const DECISIVE: i32 = 1000;
 
+/// How bad a move is.
+#[allow(missing_docs)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Mark {
+pub enum Mark {
     Inaccuracy,
     Mistake,
     Blunder,
@@ -49,6 +67,17 @@ impl Mark {
     }
 }
 
+/// An evaluation of chess in the centipawns that Lichess's formulas expect.
+pub(super) fn on_lichess_scale(evaluation: Evaluation) -> Evaluation {
+    let lead = match evaluation {
+        Centipawns(lead) if lead.abs() <= LARGEST_ESTIMATE => lead,
+        _ => return evaluation,
+    };
+    let step = SCALE.partition_point(|&(ours, _)| ours <= lead.abs()).min(SCALE.len() - 1);
+    let ((low, mapped_low), (high, mapped_high)) = (SCALE[step - 1], SCALE[step]);
+    Centipawns(lead.signum() * (mapped_low + (lead.abs() - low) * (mapped_high - mapped_low) / (high - low)))
+}
+
 pub(super) fn bounded_centipawns(evaluation: Evaluation) -> i32 {
     match evaluation {
         Centipawns(lead) => lead.clamp(-DECISIVE, DECISIVE),
@@ -65,6 +94,13 @@ pub(super) fn winning_chances(evaluation: Evaluation) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_scale_keeps_the_order_of_scores_and_leaves_proofs_alone() {
+        let mapped = |lead| if let Centipawns(mapped) = on_lichess_scale(Centipawns(lead)) { mapped } else { panic!() };
+        assert!((-16_000..16_000).map(mapped).is_sorted());
+        assert_eq!([0, -SCALE[3].0, 19_990].map(mapped), [0, -SCALE[3].1, 19_990]);
+    }
 
     #[test]
     fn marks_follow_the_chances_and_are_milder_in_a_decided_game() {

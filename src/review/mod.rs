@@ -1,16 +1,36 @@
 //! Game review: what went wrong in a game, and why.
+//!
+//! ```
+//! use scacchia::review::{Mark, Reviewer, Subject, Theme};
+//! use scacchia::{Engine, Limits, PgnReader};
+//!
+//! let record = PgnReader::new("1. e3 e6 2. Ba6".as_bytes()).next().unwrap()?;
+//! let reviewer = Reviewer::new(Engine::new(), Limits::default().nodes(5000), 1)?;
+//! let report = reviewer.review(vec![Subject::new(1, record)?], || {}).remove(0);
+//! let verdict = &report.moves[2];
+//! assert_eq!((verdict.mark, &verdict.themes[..]), (Some(Mark::Blunder), &[Theme::HangingPiece][..]));
+//! assert!(verdict.reason.as_ref().unwrap().starts_with("loses a bishop"));
+//! assert!(report.annotated().to_string().contains("Ba6 $4"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod accuracy;
-mod annotation;
 mod clocks;
 mod examiner;
 mod judgement;
+mod notes;
 mod output;
-mod reason;
+mod reasons;
 mod report;
 mod reviewer;
-mod summary;
+mod subject;
 
-pub(crate) use output::{MOST_GAMES_A_PAGE, Output, Outputs};
-pub(crate) use reviewer::{DEFAULT_NODES, Reviewer, Subject};
-pub(crate) use summary::{Totals, summarise};
+pub use accuracy::Phase;
+pub use judgement::Mark;
+#[cfg(not(target_family = "wasm"))]
+pub use output::{Output, Outputs};
+pub use output::{Totals, page};
+pub use reasons::Theme;
+pub use report::{Continuation, Report, Score, Side, Verdict};
+pub use reviewer::Reviewer;
+pub use subject::Subject;

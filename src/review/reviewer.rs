@@ -1,130 +1,96 @@
 //! Sharing the moves of games among threads, so that the result does not depend on their number.
 
-use super::annotation;
-use super::examiner::{Examiner, Finding};
+use super::examiner::Examiner;
 use super::judgement::Mark;
-use super::report::Report;
-use crate::engine::Engine;
-use crate::record::Record;
-use crate::rules::chess::{Color, Game, Move};
+use super::report::{Report, Verdict};
+use super::subject::Subject;
+use crate::engine::{Engine, EngineError};
+use crate::rules::{AnyGame, AnyMove};
 use crate::search::{Limits, search_threads};
 use rayon::prelude::*;
 use std::error::Error;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-pub(crate) const DEFAULT_NODES: u64 = 50_000;
-const MOST_MOVES: usize = 1000;
-/// One thread takes this many plies with an empty table, last first, so that each search knows what followed.
-const STRETCH: usize = 8;
-
-/// A game that is ready for review.
-pub(crate) struct Subject {
-    pub(super) number: u64,
-    pub(super) record: Record,
-    pub(super) start: Game,
-    /// The side of the player who was asked for.
-    pub(crate) player: Option<Color>,
-    /// None for a null move.
-    moves: Vec<Option<Move>>,
-}
-
-impl Subject {
-    pub(crate) fn new(number: u64, mut record: Record) -> Result<Self, String> {
-        if record.main_line.plies.len() > 2 * MOST_MOVES {
-            return Err(format!("it has more than {MOST_MOVES} moves"));
-        }
-        annotation::remove(&mut record);
-        let start = record.chess_start()?;
-        let mut game = start.clone();
-        let moves: Result<_, _> = record.main_line.plies.iter().map(|ply| ply.play(&mut game)).collect();
-        Ok(Self { number, moves: moves.map_err(|error| error.0)?, record, start, player: None })
-    }
-
-    /// The side of the player whose name has all the words of `name`, in any order and letter case.
-    pub(crate) fn side_of(&self, name: &str) -> Option<Color> {
-        let words = |name: &str| -> Vec<String> {
-            name.split([' ', ',', '.']).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
-        };
-        let wanted = words(name);
-        let players = Color::BOTH.map(|side| words(self.record.player(side)));
-        let sides = Color::BOTH.into_iter().filter(|&side| wanted.iter().all(|word| players[side].contains(word)));
-        sides.min_by_key(|&side| players[side].len())
-    }
-
-    pub(super) fn advance(&self, game: &mut Game, ply: usize) {
-        match self.moves[ply] {
-            Some(mv) => game.push(mv),
-            None => game.pass().expect("the record has been replayed"),
-        }
-    }
-
-    pub(crate) fn stretches(&self) -> impl Iterator<Item = Range<usize>> + use<> {
-        let plies = self.moves.len();
-        (0..plies).step_by(STRETCH).map(move |first| first..plies.min(first + STRETCH))
-    }
-}
-
-pub(crate) struct Reviewer {
-    pool: rayon::ThreadPool,
+/// Reviews games.
+pub struct Reviewer {
+    /// With one thread, the caller's does the work.
+    pool: Option<rayon::ThreadPool>,
     /// Lends its network and tablebases to the others.
-    pub(crate) model: Engine,
+    model: Engine,
     idle_engines: Mutex<Vec<Engine>>,
     effort: Limits,
-    /// Whether every move is judged where a mistake was made, so that a reader can try again.
-    pub(crate) offers_retries: bool,
+    /// Whether every legal move is judged where a mistake was made, so that a reader can try again.
+    pub offers_retries: bool,
+    /// Whether the mistakes that had one clearly best move are picked out.
+    pub finds_puzzles: bool,
 }
 
 impl Reviewer {
-    pub(crate) fn new(model: Engine, effort: Limits, threads: usize) -> Result<Self, Box<dyn Error>> {
-        Ok(Self {
-            pool: search_threads(threads)?,
-            model,
-            idle_engines: Mutex::default(),
-            effort,
-            offers_retries: false,
-        })
+    /// The usual effort for the first look at a move.
+    pub const DEFAULT_NODES: u64 = 50_000;
+
+    /// It searches with the network and the tablebases of `model`, and spends `effort` on its first look at each move.
+    ///
+    /// # Errors
+    /// If the system refuses the threads.
+    pub fn new(model: Engine, effort: Limits, threads: usize) -> Result<Self, Box<dyn Error>> {
+        let pool = (threads > 1).then(|| search_threads(threads)).transpose()?;
+        Ok(Self { pool, model, idle_engines: Mutex::default(), effort, offers_retries: false, finds_puzzles: false })
     }
 
-    /// Calls `tick` after each stretch.
-    pub(crate) fn review(&self, subjects: Vec<Subject>, tick: impl Fn() + Sync) -> Vec<Report> {
+    /// Gives a report for each game, and calls `tick` after each of their [stretches](Subject::stretches).
+    pub fn review(&self, subjects: Vec<Subject>, tick: impl Fn() + Sync) -> Vec<Report> {
         let tasks: Vec<_> = subjects.iter().flat_map(|game| game.stretches().map(move |plies| (game, plies))).collect();
         let examine = |(subject, plies)| {
-            let findings = self.examine(subject, plies);
+            let verdicts = self.examine(subject, plies);
             tick();
-            findings
+            verdicts
         };
-        let findings: Vec<_> = self.pool.install(|| tasks.into_par_iter().with_max_len(1).map(examine).collect());
-        let mut findings = findings.into_iter().flatten();
+        let verdicts: Vec<_> = match &self.pool {
+            Some(pool) => pool.install(|| tasks.into_par_iter().with_max_len(1).map(examine).collect()),
+            None => tasks.into_iter().map(examine).collect(),
+        };
+        let mut verdicts = verdicts.into_iter().flatten();
         let report = |subject: Subject| {
-            let own: Vec<_> = findings.by_ref().take(subject.moves.len()).collect();
+            let own = verdicts.by_ref().take(subject.record.main_line().plies().len()).collect();
             Report::new(subject, own)
         };
         subjects.into_iter().map(report).collect()
     }
 
-    fn examine(&self, subject: &Subject, plies: Range<usize>) -> Vec<Option<Finding>> {
+    /// See [`Engine::tablebase_failures`].
+    pub fn tablebase_failures(&self) -> Vec<EngineError> {
+        self.model.tablebase_failures()
+    }
+
+    fn examine(&self, subject: &Subject, plies: Range<usize>) -> Vec<Verdict> {
         let idle_engines = || self.idle_engines.lock().unwrap_or_else(PoisonError::into_inner);
         let idle = idle_engines().pop();
         let mut engine = idle.unwrap_or_else(|| self.model.sibling(self.hash_megabytes()));
         engine.new_game();
-        let mut game = subject.start.clone();
-        let mut turns = Vec::new();
-        for ply in 0..plies.end {
-            turns.extend(plies.contains(&ply).then(|| (game.branch(), subject.moves[ply])));
-            subject.advance(&mut game, ply);
-        }
         let mut examiner = Examiner { engine: &mut engine, effort: self.effort };
-        let mut findings: Vec<_> =
-            turns.iter().rev().map(|(game, mv)| mv.map(|mv| examiner.examine(game, mv))).collect();
-        findings.reverse();
-        // These come last, so that they change no judgement.
-        for ((game, _), finding) in turns.iter().zip(&mut findings).filter(|_| self.offers_retries) {
-            let mistake = finding.as_mut().filter(|finding| finding.mark() >= Some(Mark::Mistake));
-            mistake.into_iter().for_each(|finding| examiner.add_tries(game, finding));
+        let turns = turns(subject, plies);
+        let first_looks: Vec<_> =
+            turns.iter().rev().map(|(game, mv)| mv.map(|mv| examiner.first_look(game, mv))).collect();
+        let mut verdicts = Vec::new();
+        for ((game, _), first) in turns.iter().zip(first_looks.into_iter().rev()) {
+            let finding = first.map(|first| match first.mark() {
+                Some(_) => examiner.second_look(game, first.played.moves[0]),
+                None => first,
+            });
+            let mut verdict = Verdict::new(game, finding.as_ref());
+            let is_own = subject.players.is_empty() || subject.players.contains(&game.side());
+            if let Some(mistake) = finding.filter(|finding| is_own && finding.mark() >= Some(Mark::Mistake)) {
+                verdict.is_puzzle = self.finds_puzzles && examiner.has_one_solution(game, &mistake.best);
+                if self.offers_retries {
+                    verdict.add_tries(game, &mistake, &examiner.all_moves(game, mistake.depth));
+                }
+            }
+            verdicts.push(verdict);
         }
         idle_engines().push(engine);
-        findings
+        verdicts
     }
 
     /// About enough for a stretch. A larger table would take longer to clear than to use.
@@ -132,4 +98,16 @@ impl Reviewer {
         let nodes = self.effort.nodes.or(self.effort.move_time.map(|time| time.as_micros() as u64));
         (nodes.unwrap_or(0) / 10_000).clamp(1, 64) as usize
     }
+}
+
+/// The game before each of these plies, and its move unless that is a null move.
+fn turns(subject: &Subject, plies: Range<usize>) -> Vec<(AnyGame, Option<AnyMove>)> {
+    let mut game = subject.record.start().clone();
+    let mut turns = Vec::new();
+    for (index, ply) in subject.record.main_line().plies()[..plies.end].iter().enumerate() {
+        let before = plies.contains(&index).then(|| game.branch());
+        let mv = ply.play(&mut game).ok().and(ply.mv());
+        turns.extend(before.map(|before| (before, mv)));
+    }
+    turns
 }

@@ -1,23 +1,41 @@
 //! The choice of a game, by its name.
 
-use super::chess::{self, FenError};
-use super::playable::Spelling;
-use super::variants::Game;
-use super::variants::Variant;
+use super::chess;
 use super::variants::catalogue::GAMES;
+use super::variants::{Shape, Variant};
 use crate::text::quote;
+use std::fmt;
 
 /// Which game is played.
+///
+/// ```
+/// use scacchia::Kind;
+///
+/// assert_eq!(Kind::named("Xiangqi")?.shape().ranks, 10);
+/// assert!(Kind::names().any(|name| name == "capablanca") && Kind::named("go").is_err());
+/// # Ok::<(), String>(())
+/// ```
 #[derive(Clone, Copy, Default)]
-pub(crate) enum Kind {
+#[non_exhaustive]
+pub enum Kind {
+    /// With Chess960.
     #[default]
     Chess,
+    /// Any other game, from [`Self::named`].
     Variant(&'static Variant),
 }
 
 impl PartialEq for Kind {
     fn eq(&self, other: &Self) -> bool {
         self.name() == other.name()
+    }
+}
+
+impl Eq for Kind {}
+
+impl fmt::Debug for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
     }
 }
 
@@ -34,12 +52,16 @@ impl Kind {
         Self::named(&name).map_err(|_| format!("it is for the unknown game {}", quote(&name)))
     }
 
-    pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+    /// The names of all the games.
+    pub fn names() -> impl Iterator<Item = &'static str> {
         std::iter::once("chess").chain(GAMES.iter().map(|rules| rules.name))
     }
 
     /// Reads a name in any letter case.
-    pub(crate) fn named(name: &str) -> Result<Self, String> {
+    ///
+    /// # Errors
+    /// If no game has that name. The message lists those that there are.
+    pub fn named(name: &str) -> Result<Self, String> {
         if name.eq_ignore_ascii_case("chess") {
             return Ok(Self::Chess);
         }
@@ -47,50 +69,35 @@ impl Kind {
         Variant::named(name).map(Self::Variant).ok_or_else(|| format!("{} is not one of {}", quote(name), games()))
     }
 
-    pub(crate) fn name(self) -> &'static str {
+    /// In lower case.
+    pub fn name(self) -> &'static str {
         match self {
             Self::Chess => "chess",
             Self::Variant(variant) => variant.rules.name,
         }
     }
 
-    /// A game from a FEN, with notes on the rights that had to be dropped.
-    pub(crate) fn set_up(self, fen: &str, spelling: Spelling) -> Result<(AnyGame, Vec<String>), FenError> {
-        match self {
-            Self::Chess => chess::Position::from_fen(fen)
-                .map(|(position, notes)| (AnyGame::Chess(chess::Game::new(position)), notes)),
-            Self::Variant(variant) => {
-                let (game, notes) = Game::from_fen(variant, fen, spelling.first_rank(variant.rules.shape))?;
-                Ok((AnyGame::Variant(game), notes))
-            }
-        }
-    }
-
-    pub(crate) fn start_fen(self) -> &'static str {
+    /// The usual start position.
+    pub fn start_fen(self) -> &'static str {
         match self {
             Self::Chess => chess::fen::START,
             Self::Variant(variant) => variant.rules.start,
         }
     }
 
-    pub(crate) fn start(self) -> AnyGame {
-        self.set_up(self.start_fen(), Spelling::USUAL).expect("every start position is valid").0
+    /// Its board.
+    pub fn shape(self) -> Shape {
+        match self {
+            Self::Chess => Shape::CHESS,
+            Self::Variant(variant) => variant.rules.shape,
+        }
+    }
+
+    /// The capital letter and the name of each type of piece.
+    pub fn piece_names(self) -> Vec<(char, &'static str)> {
+        match self {
+            Self::Chess => chess::Role::ALL.map(|role| (role.letter(), role.name())).into(),
+            Self::Variant(variant) => variant.rules.piece_types.iter().map(|each| (each.letter(), each.name)).collect(),
+        }
     }
 }
-
-#[allow(clippy::large_enum_variant, reason = "games are never kept in numbers")]
-pub(crate) enum AnyGame {
-    Chess(chess::Game),
-    Variant(Game),
-}
-
-/// Evaluates `$body` with `$game` bound to the [`Playable`](super::Playable) inside an [`AnyGame`].
-macro_rules! with_game {
-    ($any:expr, |$game:ident| $body:expr) => {
-        match $any {
-            $crate::rules::AnyGame::Chess($game) => $body,
-            $crate::rules::AnyGame::Variant($game) => $body,
-        }
-    };
-}
-pub(crate) use with_game;

@@ -16,6 +16,10 @@ impl<G: SearchGame> Searcher<'_, G> {
         if args.depth <= 0 {
             return self.quiescence::<N::Leaf>(position, args.alpha, args.beta, args.ply);
         }
+        #[cfg(target_family = "wasm")]
+        if !N::IS_PV && args.depth <= 4 {
+            return self.search_node::<super::node::ShallowNode>(position, args);
+        }
         self.search_node::<N>(position, args)
     }
 
@@ -40,7 +44,7 @@ impl<G: SearchGame> Searcher<'_, G> {
             self.find_tt_move::<N>(&mut node, packed_move);
             self.evaluate_node(&mut node);
             if !N::IS_PV
-                && let Some(score) = self.prune_node(&node)?
+                && let Some(score) = self.prune_node::<N>(&node)?
             {
                 return Ok(score);
             }
@@ -60,6 +64,9 @@ impl<G: SearchGame> Searcher<'_, G> {
         args: NodeArgs,
     ) -> Result<(Node<'p, G::Position>, PackedMove), Stopped> {
         let NodeArgs { alpha, beta, depth, ply, is_cut_node } = args;
+        if N::MAY_YIELD {
+            crate::host::yield_now();
+        }
         self.thread.check_limits()?;
         if N::IS_PV {
             self.pv.clear(ply);

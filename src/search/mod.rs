@@ -22,5 +22,5 @@ pub(crate) mod tunables;
 pub(crate) use table::TranspositionTable;
 pub(crate) use task::{EvalNoise, Event, Haste, Observer, Report, ScoredLine, SearchMode};
 pub use task::{Search, Statistics};
-pub(crate) use threads::{STACK_BYTES, SharedSearch, ThreadPool, search_threads};
+pub(crate) use threads::{SharedSearch, ThreadPool, search_threads};
 pub use time::{Clock, Control, Limits};

@@ -1,7 +1,7 @@
 //! Searching the moves of a node: principal variation search (PVS).
 
 use super::games::{SearchGame, SearchPosition};
-use super::node::{Candidate, Finding, Node, NodeArgs, NodeKind, NonPvNode, PvNode, Searched};
+use super::node::{Candidate, Finding, Node, NodeArgs, NodeKind, PvNode, Searched};
 use super::ordering::{Failures, MovePicker, PieceTo};
 use super::pruning::Singularity;
 use super::pruning::{LmrContext, Pruning, earned_depth, late_move_reduction, lmp_limit, move_pruning};
@@ -141,10 +141,8 @@ impl<G: SearchGame> Searcher<'_, G> {
         if candidate.number > 1 && node.depth >= 2 {
             (score, depth) = self.search_reduced::<N>(node, candidate, child, depth, best)?;
         } else if candidate.number > 1 || !N::IS_PV {
-            score = self.search_child::<NonPvNode>(
-                child,
-                NodeArgs::zero_window(alpha + 1, depth, ply + 1, !node.is_cut_node),
-            )?;
+            score = self
+                .search_child::<N::NonPv>(child, NodeArgs::zero_window(alpha + 1, depth, ply + 1, !node.is_cut_node))?;
         }
         if N::IS_PV && score > alpha {
             // A line that leads to mate is followed to its end, and not left to quiescence.
@@ -181,14 +179,14 @@ impl<G: SearchGame> Searcher<'_, G> {
         let reduced = (depth - late_move_reduction(node, candidate, context)).min(depth + i32::from(N::IS_PV)).max(1);
         self.stack.at(ply).reduction = depth - reduced;
         let mut score =
-            self.search_child::<NonPvNode>(child, NodeArgs::zero_window(alpha + 1, reduced, ply + 1, true))?;
+            self.search_child::<N::NonPv>(child, NodeArgs::zero_window(alpha + 1, reduced, ply + 1, true))?;
         self.stack.at(ply).reduction = 0;
         if score <= alpha || reduced >= depth {
             return Ok((score, depth));
         }
         let earned = earned_depth(depth, score - best.score);
         if earned > reduced {
-            score = self.search_child::<NonPvNode>(
+            score = self.search_child::<N::NonPv>(
                 child,
                 NodeArgs::zero_window(alpha + 1, earned, ply + 1, !node.is_cut_node),
             )?;

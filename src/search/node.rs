@@ -18,6 +18,10 @@ pub(super) trait NodeKind {
     const IS_PV: bool;
     /// Its kind in quiescence, which has no root.
     type Leaf: NodeKind;
+    /// The kind of the zero-window searches that it asks for.
+    type NonPv: NodeKind;
+    /// See [`crate::host::yield_now`].
+    const MAY_YIELD: bool = true;
 }
 
 pub(super) struct RootNode;
@@ -28,18 +32,34 @@ impl NodeKind for RootNode {
     const IS_ROOT: bool = true;
     const IS_PV: bool = true;
     type Leaf = PvNode;
+    type NonPv = NonPvNode;
 }
 
 impl NodeKind for PvNode {
     const IS_ROOT: bool = false;
     const IS_PV: bool = true;
     type Leaf = PvNode;
+    type NonPv = NonPvNode;
 }
 
 impl NodeKind for NonPvNode {
     const IS_ROOT: bool = false;
     const IS_PV: bool = false;
     type Leaf = Self;
+    type NonPv = Self;
+}
+
+/// A non-PV node so near the leaves that it need not yield, and nor need any below it. Code that can is a third slower.
+#[cfg(target_family = "wasm")]
+pub(super) struct ShallowNode;
+
+#[cfg(target_family = "wasm")]
+impl NodeKind for ShallowNode {
+    const IS_ROOT: bool = false;
+    const IS_PV: bool = false;
+    type Leaf = NonPvNode;
+    type NonPv = Self;
+    const MAY_YIELD: bool = false;
 }
 
 /// What a parent asks of a node.

@@ -119,7 +119,8 @@ fn later_moves_never_get_more_search() {
 #[test]
 fn no_node_is_pruned_in_check_or_against_a_mate() {
     let (calm, check) = (position("4k3/8/8/8/8/8/8/QQ2K3 w - -"), position("4k3/8/8/8/8/8/4r3/QQ2K3 w - -"));
-    let verdict = |node: Node| with_searcher(node.position, |searcher| searcher.prune_node(&node).unwrap());
+    let verdict =
+        |node: Node| with_searcher(node.position, |searcher| searcher.prune_node::<NonPvNode>(&node).unwrap());
     assert!(verdict(node(&calm, 3, 3000)).is_some());
     assert_eq!(verdict(node(&check, 3, 3000)), None);
     assert_eq!(verdict(Node { beta: score::mated_in(9), alpha: score::mated_in(8), ..node(&calm, 3, 3000) }), None);
@@ -132,7 +133,7 @@ fn a_null_move_proves_no_mate_and_is_not_tried_with_only_pawns() {
         let position = position(fen);
         let mut node = Node { was_pv: true, ..node(&position, 12, 900) };
         node.prior[0] = position.piece_to(position.moves()[0]);
-        with_searcher(&position, |searcher| (searcher.prune_node(&node).unwrap(), searcher.thread.nodes))
+        with_searcher(&position, |searcher| (searcher.prune_node::<NonPvNode>(&node).unwrap(), searcher.thread.nodes))
     };
     assert!(verdict("k7/7p/1K6/8/8/8/8/6R1 w - -").0.is_some_and(|score| !score::is_decisive(score)));
     assert_eq!(verdict("k7/7p/8/8/8/8/PPPP4/K7 w - -"), (None, 0));
@@ -147,7 +148,7 @@ fn verifying_a_null_move_does_not_credit_the_move_before_again() {
         searcher.make_move(&parent, mv, 0, &mut child);
         searcher.stack.at(0).eval = Some(0);
         let node = Node { was_pv: true, prior: searcher.stack.prior(1), ..node(&child, 14, 900) };
-        assert!(searcher.prune_node(&node).unwrap().is_some());
+        assert!(searcher.prune_node::<NonPvNode>(&node).unwrap().is_some());
         assert!(searcher.stack.at(1).eval.is_some(), "there was no verification");
         assert_eq!(searcher.histories.quiet(&parent, PriorMoves::default(), mv), 0);
     });

@@ -1,8 +1,7 @@
 //! Boards drawn as text.
 
-use crate::rules::chess::fen::read_placement;
-use crate::rules::variants::{Layout, Shape};
-use crate::rules::{Playable, Spelling};
+use scacchia::AnyGame;
+use scacchia::{Layout, Shape, Spelling};
 use std::io::IsTerminal;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -11,6 +10,8 @@ pub(crate) struct Look {
     pub(crate) is_fancy: bool,
     /// With Black at the bottom.
     pub(crate) is_flipped: bool,
+    /// In xiangqi: with Chinese pieces, and the files as each side counts them.
+    pub(crate) is_chinese: bool,
 }
 
 impl Look {
@@ -19,7 +20,7 @@ impl Look {
         let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
         Self {
             is_fancy: std::io::stdout().is_terminal() && !is_refused && console::colors_enabled(),
-            is_flipped: false,
+            ..Self::default()
         }
     }
 }
@@ -33,17 +34,15 @@ struct Diagram {
     look: Look,
 }
 
-pub(crate) fn draw(game: &impl Playable, look: Look, spelling: Spelling) -> String {
+pub(crate) fn draw(game: &AnyGame, look: Look, spelling: Spelling) -> String {
     draw_since(None, game, look, spelling)
 }
 
 /// Marks the squares that have changed since `before`.
-pub(crate) fn draw_since<G: Playable>(before: Option<&G>, game: &G, look: Look, spelling: Spelling) -> String {
-    let shape = game.shape();
-    let first_rank = spelling.first_rank(game.shape());
-    let [earlier_pieces, pieces] = [before.unwrap_or(game), game].map(|game| {
-        read_placement(game.fen().split(' ').next().unwrap_or_default(), shape.files, shape.ranks).unwrap_or_default()
-    });
+pub(crate) fn draw_since(before: Option<&AnyGame>, game: &AnyGame, look: Look, spelling: Spelling) -> String {
+    let shape = game.kind().shape();
+    let first_rank = spelling.first_rank(shape);
+    let [earlier_pieces, pieces] = [before.unwrap_or(game), game].map(AnyGame::pieces);
     let diagram = Diagram { pieces, earlier_pieces, shape, first_rank, look };
     let lines = match shape.layout {
         Layout::Plain => diagram.squares(),
@@ -126,7 +125,7 @@ impl Diagram {
 
     /// The xiangqi board, whose pieces stand on the points of a grid.
     fn points(&self) -> Vec<String> {
-        let mut lines = Vec::new();
+        let mut lines = Vec::from_iter(self.look.is_chinese.then(|| self.file_numbers(self.look.is_flipped)));
         for (row, rank) in self.ranks().into_iter().enumerate() {
             let points: Vec<String> = self.files().into_iter().map(|file| self.point(file, rank)).collect();
             lines.push(format!("{:>2}  {}", rank + self.first_rank, points.concat().trim_end_matches('-')));
@@ -134,6 +133,7 @@ impl Diagram {
                 0 | 7 => r"    |   |   |   | \ | / |   |   |   |".into(),
                 1 | 8 => r"    |   |   |   | / | \ |   |   |   |".into(),
                 4 => "    | ~ ~ ~ ~ ~ ~ river ~ ~ ~ ~ ~ ~ |".into(),
+                9 if self.look.is_chinese => self.file_numbers(!self.look.is_flipped),
                 9 => format!(
                     "    {}",
                     String::from_iter(self.files().into_iter().map(|file| format!("{}   ", file_letter(file))))
@@ -144,19 +144,33 @@ impl Diagram {
         lines
     }
 
+    /// Each side counts the files from its own right.
+    fn file_numbers(&self, is_red: bool) -> String {
+        let numerals = if is_red { "九八七六五四三二一" } else { "１２３４５６７８９" };
+        let numbers = self.files().into_iter().filter_map(|file| numerals.chars().nth(file.into()));
+        format!("    {}", String::from_iter(numbers.map(|number| format!("{number}  "))))
+    }
+
     /// A point and the line to its right, four columns wide.
     fn point(&self, file: u8, rank: u8) -> String {
         match self.piece(file, rank) {
             Some(letter) if self.look.is_fancy => {
-                let symbol = translate(letter, "KABNRCPkabnrcp", "帥仕相傌俥炮兵將士象馬車砲卒");
+                let symbol = chinese(letter);
                 let ink = if letter.is_ascii_uppercase() { 160 } else { 16 };
                 let ground = if self.has_changed(file, rank) { 149 } else { 223 };
                 format!("\x1b[1;38;5;{ink};48;5;{ground}m{symbol}\x1b[0m--")
+            }
+            Some(letter) if self.look.is_chinese => {
+                format!("{}{}-", chinese(letter), if self.has_changed(file, rank) { '*' } else { '-' })
             }
             piece if self.has_changed(file, rank) => format!("{}*--", piece.unwrap_or('+')),
             piece => format!("{}---", piece.unwrap_or('+')),
         }
     }
+}
+
+fn chinese(letter: char) -> char {
+    translate(letter, "KABNRCPkabnrcp", "帥仕相傌俥炮兵將士象馬車砲卒")
 }
 
 /// The symbol at the letter's place, or else the letter.

@@ -1,7 +1,8 @@
 //! Lines of input, in bounded memory and whatever their encoding.
 
-use crate::text;
+use scacchia::text::Encoding;
 use std::io::{BufRead, Read};
+use std::sync::OnceLock;
 
 const LONGEST_LINE: usize = 1 << 20;
 
@@ -22,12 +23,21 @@ pub(crate) fn next(source: &mut impl BufRead) -> Input {
         return Input::End;
     }
     if bytes.trim_ascii_end().len() <= LONGEST_LINE && (bytes.len() < LONGEST_LINE + 2 || bytes.ends_with(b"\n")) {
-        return Input::Line(text::decode(&bytes));
+        return Input::Line(decode(&bytes));
     }
     if !bytes.ends_with(b"\n") {
         source.skip_until(b'\n').ok();
     }
-    Input::TooLong(text::decode(&bytes[..BEGINNING]))
+    Input::TooLong(decode(&bytes[..BEGINNING]))
+}
+
+/// GUIs on Windows send paths in the local code page. The first line that is not ASCII decides for all.
+fn decode(line: &[u8]) -> String {
+    static ENCODING: OnceLock<Encoding> = OnceLock::new();
+    match line.is_ascii() {
+        true => String::from_utf8_lossy(line).into(),
+        false => ENCODING.get_or_init(|| Encoding::guess(line, false)).decode(line),
+    }
 }
 
 #[cfg(test)]

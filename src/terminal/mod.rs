@@ -1,34 +1,45 @@
 //! Standard input and output, for every front end.
 
+pub(crate) mod analysis_table;
 pub(crate) mod diagram;
 pub(crate) mod input;
+pub(crate) mod log;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, ErrorKind, Write};
 
-/// Writes a line to standard output. If no one is reading any more, the process ends quietly.
+/// Writes a line to standard output, or ends the process: quietly if no one is reading any more, and else as a failure.
 pub(crate) fn say(line: impl Display) {
-    let mut stdout = std::io::stdout().lock();
-    if stdout.write_all(format!("{line}\n").as_bytes()).and_then(|()| stdout.flush()).is_err() {
-        std::process::exit(0);
+    try_to_say(line).unwrap_or_else(|error| end_by(&error));
+}
+
+#[cfg(not(target_family = "wasm"))]
+pub(crate) fn try_to_say(line: impl Display) -> io::Result<()> {
+    let text = format!("{line}\n");
+    let mut stdout = io::stdout().lock();
+    log::note("<<", &text);
+    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())
+}
+
+#[cfg(target_family = "wasm")]
+pub(crate) fn try_to_say(line: impl Display) -> io::Result<()> {
+    // SAFETY: the host only reads the text, during the call.
+    #[link(wasm_import_module = "host")]
+    unsafe extern "C" {
+        safe fn say(start: *const u8, length: usize);
     }
+    let text = line.to_string();
+    say(text.as_ptr(), text.len());
+    Ok(())
 }
 
-/// A bar on standard error, which shows only on a terminal.
-pub(crate) fn progress_bar(label: impl Into<String>, length: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{prefix} {wide_bar} {human_pos}/{human_len} {eta:>4}");
-    ProgressBar::new(length)
-        .with_prefix(label.into())
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-}
-
-/// A bar for work that is counted in no unit that people know. Without a length it only shows life.
-pub(crate) fn percent_bar(label: &'static str, length: Option<u64>) -> ProgressBar {
-    let template =
-        if length.is_some() { "{prefix} {wide_bar} {percent}% {eta:>4}" } else { "{prefix} {spinner} {elapsed}" };
-    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-    progress_bar(label, length.unwrap_or(u64::MAX)).with_style(style)
+/// Ends the process after an error in writing standard output.
+pub(crate) fn end_by(error: &io::Error) -> ! {
+    let is_failure = error.kind() != ErrorKind::BrokenPipe;
+    if is_failure {
+        warn(format!("standard output: {error}"));
+    }
+    std::process::exit(is_failure.into())
 }
 
 /// Writes an error to standard error.

@@ -2,7 +2,7 @@
 //!
 //! `vampirc-uci` cannot do this job: its parser loses `ponder`, rejects Chess960 FENs and panics on a trailing space.
 
-use crate::text::quote;
+use scacchia::text::quote;
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Command {
@@ -18,6 +18,11 @@ pub(crate) enum Command {
     },
     /// Without a FEN, the start position.
     Position {
+        fen: Option<String>,
+        moves: Vec<String>,
+    },
+    /// In UCCI: what the table knows of a position.
+    Probe {
         fen: Option<String>,
         moves: Vec<String>,
     },
@@ -64,7 +69,7 @@ pub(crate) struct Go {
 impl Command {
     /// Unknown words before the command are skipped. None if there is no command at all.
     pub(crate) fn parse(line: &str) -> Option<Self> {
-        let mut rest = crate::text::trim(line);
+        let mut rest = scacchia::text::trim(line);
         if rest.is_empty() {
             return Some(Self::Nothing);
         }
@@ -76,6 +81,10 @@ impl Command {
                 "ucci" => Self::Ucci,
                 "banmoves" => Self::BanMoves(words()),
                 "fen" => Self::position(rest),
+                "probe" => {
+                    let (fen, moves) = fen_and_moves(rest);
+                    Self::Probe { fen, moves }
+                }
                 "isready" => Self::IsReady,
                 "ucinewgame" => Self::NewGame,
                 "setoption" => Self::set_option(rest),
@@ -112,14 +121,18 @@ impl Command {
     }
 
     fn position(rest: &str) -> Self {
-        let words: Vec<&str> = rest.split_whitespace().collect();
-        let find = |words: &[&str], keyword: &str| words.iter().position(|word| word.eq_ignore_ascii_case(keyword));
-        let (setup, moves) = words.split_at(find(&words, "moves").unwrap_or(words.len()));
-        let fen = find(setup, "startpos")
-            .is_none()
-            .then(|| setup[find(setup, "fen").map_or(0, |index| index + 1)..].join(" "));
-        Self::Position { fen, moves: moves.iter().skip(1).map(|&word| word.into()).collect() }
+        let (fen, moves) = fen_and_moves(rest);
+        Self::Position { fen, moves }
     }
+}
+
+fn fen_and_moves(rest: &str) -> (Option<String>, Vec<String>) {
+    let words: Vec<&str> = rest.split_whitespace().collect();
+    let find = |words: &[&str], keyword: &str| words.iter().position(|word| word.eq_ignore_ascii_case(keyword));
+    let (setup, moves) = words.split_at(find(&words, "moves").unwrap_or(words.len()));
+    let fen =
+        find(setup, "startpos").is_none().then(|| setup[find(setup, "fen").map_or(0, |index| index + 1)..].join(" "));
+    (fen, moves.iter().skip(1).map(|&word| word.into()).collect())
 }
 
 impl Go {

@@ -4,12 +4,11 @@ use super::command::Command;
 use super::output::{self, note};
 use super::reader::Order;
 use super::session::Session;
-use super::{bench, genfens, options};
-use crate::engine::Evaluation;
-use crate::rules::{Playable, with_game};
+use super::{jobs, options};
 use crate::terminal::diagram::{self, Look};
 use crate::terminal::say;
 use once_cell::unsync::Lazy;
+use scacchia::Evaluation;
 use std::error::Error;
 
 const HELP: &str = "\
@@ -28,7 +27,7 @@ Scacchia speaks UCI. To play it in this terminal, type quit and run `scacchia pl
   quit";
 
 impl Session {
-    pub(super) fn obey(&mut self, order: Order) {
+    pub(crate) fn obey(&mut self, order: Order) {
         let is_job = matches!(order, Order::Command(Command::GenFens(_) | Command::Bench(_)));
         let outcome = match order {
             Order::Command(command) => self.execute(command),
@@ -52,6 +51,8 @@ impl Session {
                 Lazy::force(&self.engine);
                 output::ready();
             }
+            Command::Probe { fen, moves } => self.probe(fen.as_deref(), &moves)?,
+            Command::Stop if self.ucci.is_some() => say("nobestmove"),
             Command::NewGame => self.engine.new_game(),
             Command::SetOption { name, value } => {
                 self.set_ucci_option(&name).unwrap_or_else(|| self.set_option(&name, value.as_deref()))?
@@ -62,28 +63,32 @@ impl Session {
                 return Err("a line of more than 1 MiB was discarded".into());
             }
             Command::Help => say(HELP),
-            Command::Draw => with_game!(self.game()?, |game| {
+            Command::Draw => {
+                let game = self.game()?;
                 say(format!(
                     "{}\n\nFEN: {}",
                     diagram::draw(game, Look::of_stdout(), self.settings.spelling),
                     game.fen()
                 ));
-            }),
+            }
             Command::Eval => self.evaluate()?,
-            Command::Bench(arguments) => bench::run(self.engine.network(), bench::depth(&arguments)?),
-            Command::GenFens(arguments) => genfens::run(self.engine.network(), &arguments)?,
+            Command::Bench(arguments) => jobs::bench(&self.engine, jobs::bench_depth(&arguments)?),
+            #[cfg(target_family = "wasm")]
+            Command::GenFens(_) => return Err("genfens needs the native program".into()),
+            #[cfg(not(target_family = "wasm"))]
+            Command::GenFens(arguments) => jobs::genfens(&self.engine, &arguments)?,
             #[cfg(feature = "tune")]
             Command::Spsa => options::print_spsa_inputs(),
-            // The reader has dealt with the first four.
+            // The reader has dealt with the first four. It hands on only a `stop` that finds no search.
             Command::Go(_) | Command::Stop | Command::PonderHit | Command::Quit | Command::Nothing => {}
         }
         Ok(())
     }
 
     fn evaluate(&self) -> Result<(), Box<dyn Error>> {
-        let (evaluation, side) = with_game!(self.game()?, |game| (self.engine.evaluate_any(game), game.side()));
-        if let Evaluation::Centipawns(lead) = evaluation {
-            say(format!("Evaluation: {} for White", Evaluation::Centipawns(side.pick(lead, -lead))));
+        let game = self.game()?;
+        if let Evaluation::Centipawns(lead) = self.engine.evaluate_any(game) {
+            say(format!("Evaluation: {} for White", Evaluation::Centipawns(game.side().pick(lead, -lead))));
         }
         Ok(())
     }

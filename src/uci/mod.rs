@@ -3,17 +3,15 @@
 //! One thread reads commands and never waits for anything else, so `stop`, `isready` and `quit` always get through.
 //! Another carries them out in order, and is the main thread of each search.
 
-mod analysis_table;
-pub(crate) mod bench;
 pub(crate) mod command;
 mod dispatch;
-mod genfens;
 mod go;
+pub(crate) mod jobs;
 mod options;
 mod output;
 mod position;
-mod reader;
-mod session;
+pub(crate) mod reader;
+pub(crate) mod session;
 mod settings;
 mod ucci;
 
@@ -33,7 +31,7 @@ pub(crate) fn serve() -> io::Result<ExitCode> {
     if session.ucci.is_some() {
         crate::terminal::say("bye");
     }
-    Ok(session.exit_code())
+    Ok(ExitCode::from(session.exit_status()))
 }
 
 /// Carries out commands one after the other, each to its end.
@@ -44,5 +42,5 @@ pub(crate) fn run_script(lines: &[String]) -> ExitCode {
         Reader::new(orders).read_all(&mut line.as_bytes());
         inbox.into_iter().for_each(|order| session.obey(order));
     }
-    session.exit_code()
+    ExitCode::from(session.exit_status())
 }

@@ -4,16 +4,18 @@ use super::command::number;
 use super::output::note;
 use super::session::Session;
 use super::settings::{BOOK_DEPTH, ELO, MOVE_OVERHEAD_MS};
-use crate::engine::{DEFAULT_HASH_MB, ELO_RANGE, MOST_CONTEMPT};
-use crate::oracle::Book;
-use crate::rules::Kind;
-use crate::text::quote;
+use scacchia::Engine;
+use scacchia::text::quote;
+use scacchia::{AnyGame, Book, Kind};
 use std::error::Error;
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::time::Duration;
 use vampirc_uci::UciOptionConfig;
 
+/// The reader sets this one.
+pub(super) const LOG: &str = "Debug Log File";
+const MOST_THREADS: i32 = if cfg!(target_family = "wasm") { 1 } else { 1024 };
 const EMPTY: &str = "<empty>";
 const NO_HASH_FILE: &str = "set HashFile first";
 type Outcome = Result<(), Box<dyn Error>>;
@@ -42,7 +44,7 @@ impl Scope {
     fn covers(self, kind: Kind) -> bool {
         match (self, kind) {
             (Self::All, _) | (Self::Chess, Kind::Chess) => true,
-            (Self::TenRanks, Kind::Variant(variant)) => variant.rules.shape.ranks == 10,
+            (Self::TenRanks, _) => kind.shape().ranks == 10,
             _ => false,
         }
     }
@@ -52,8 +54,8 @@ use Control::{Button, Check, Resource, Spin};
 
 #[rustfmt::skip]
 static OPTIONS: [(&str, Scope, Control); 25] = [
-    ("Hash", Scope::All, Resource(DEFAULT_HASH_MB as i32, 1..=1 << 20, |s, size| Ok(s.engine.set_hash(size)?))),
-    ("Threads", Scope::All, Resource(1, 1..=1024, |s, threads| Ok(s.engine.set_threads(threads)?))),
+    ("Hash", Scope::All, Resource(Engine::DEFAULT_HASH_MB as i32, 1..=1 << 20, |s, size| Ok(s.engine.set_hash(size)?))),
+    ("Threads", Scope::All, Resource(1, 1..=MOST_THREADS, |s, threads| Ok(s.engine.set_threads(threads)?))),
     ("Clear Hash", Scope::All, Button(Session::clear_hash)),
     ("HashFile", Scope::All, Control::Path(Session::set_hash_file)),
     ("Save Hash", Scope::All, Button(Session::save_hash)),
@@ -61,13 +63,13 @@ static OPTIONS: [(&str, Scope, Control); 25] = [
     ("Move Overhead", Scope::All, Spin(MOVE_OVERHEAD_MS, 0..=10_000, Session::set_move_overhead)),
     ("Ponder", Scope::All, Check(false, |s, on| s.settings.ponders = on)),
     ("MultiPV", Scope::All, Spin(1, 1..=256, |s, lines| s.settings.multi_pv = lines as usize)),
-    ("Contempt", Scope::Chess, Spin(0, -MOST_CONTEMPT..=MOST_CONTEMPT, |s, lead| s.engine.set_contempt(lead))),
+    ("Contempt", Scope::Chess, Spin(0, -Engine::MOST_CONTEMPT..=Engine::MOST_CONTEMPT, |s, lead| s.engine.set_contempt(lead))),
     ("UCI_Chess960", Scope::Chess, Check(false, |s, on| s.settings.spelling.chess960 = on)),
     ("UCI_Variant", Scope::All, Control::Variant),
     ("RankBase", Scope::TenRanks, Spin(1, 0..=1, Session::set_rank_base)),
     ("UCI_ShowWDL", Scope::Chess, Check(false, |s, on| s.settings.shows_wdl = on)),
     ("UCI_LimitStrength", Scope::All, Check(false, |s, on| s.set_strength(on, s.settings.elo))),
-    ("UCI_Elo", Scope::All, Spin(ELO, ELO_RANGE, |s, elo| s.set_strength(s.settings.limits_strength, elo))),
+    ("UCI_Elo", Scope::All, Spin(ELO, Engine::ELO_RANGE, |s, elo| s.set_strength(s.settings.limits_strength, elo))),
     ("UCI_AnalyseMode", Scope::All, Check(false, |s, on| s.settings.is_analysing = on)),
     ("EvalFile", Scope::All, Control::Path(Session::load_network)),
     ("SyzygyPath", Scope::Chess, Control::Path(Session::load_tablebases)),
@@ -88,8 +90,23 @@ fn spin(name: String, default: i32, range: &RangeInclusive<i32>) -> UciOptionCon
     }
 }
 
+/// WebAssembly has no files.
+fn is_offered(name: &str) -> bool {
+    !cfg!(target_family = "wasm") || !["File", "Syzygy", "Book", "Save", "Load"].iter().any(|word| name.contains(word))
+}
+
+pub(super) fn is_log(name: &str) -> bool {
+    name.eq_ignore_ascii_case(LOG) && is_offered(LOG)
+}
+
+/// Windows puts quotes round a path that is copied.
+pub(super) fn path_in(value: &str) -> Option<&str> {
+    Some(value.trim_matches('"')).filter(|path| !path.is_empty() && !path.eq_ignore_ascii_case(EMPTY))
+}
+
 pub(super) fn advertised() -> impl Iterator<Item = UciOptionConfig> {
-    let options = OPTIONS.iter().map(|(name, _, control)| {
+    let log = is_offered(LOG).then(|| UciOptionConfig::String { name: LOG.into(), default: Some(EMPTY.into()) });
+    let options = OPTIONS.iter().filter(|option| is_offered(option.0)).map(|(name, _, control)| {
         let name = name.to_string();
         match control {
             Check(default, _) => UciOptionConfig::Check { name, default: Some(*default) },
@@ -105,12 +122,12 @@ pub(super) fn advertised() -> impl Iterator<Item = UciOptionConfig> {
     });
     #[cfg(feature = "tune")]
     let options = options.chain(tunables().map(|tunable| spin(tunable.name.into(), tunable.default, &tunable.range)));
-    options
+    options.chain(log)
 }
 
 #[cfg(feature = "tune")]
-fn tunables() -> impl Iterator<Item = &'static crate::tunable::Tunable> {
-    crate::search::tunables::ALL.iter().copied()
+fn tunables() -> impl Iterator<Item = &'static scacchia::Tunable> {
+    scacchia::TUNABLES.iter().copied()
 }
 
 /// Prints OpenBench's SPSA input: name, type, start, least, most, final step and final rate.
@@ -139,10 +156,10 @@ impl Session {
         #[cfg(feature = "tune")]
         if let Some(tunable) = tunables().find(|tunable| tunable.name.eq_ignore_ascii_case(name)) {
             let value = number_within(tunable.name, value.unwrap_or_default(), &tunable.range)?;
-            tunable.value.store(value, std::sync::atomic::Ordering::Relaxed);
+            tunable.set(value);
             return Ok(());
         }
-        let index = OPTIONS.iter().position(|option| option.0.eq_ignore_ascii_case(name));
+        let index = OPTIONS.iter().position(|option| option.0.eq_ignore_ascii_case(name) && is_offered(option.0));
         let index = index.ok_or_else(|| format!("there is no option {}", quote(name)))?;
         let (name, scope, control) = &OPTIONS[index];
         let is_default =
@@ -178,9 +195,7 @@ impl Session {
                 count == *default
             }
             Control::Path(set) => {
-                // Windows puts quotes round a path that is copied.
-                let path =
-                    Some(value.trim_matches('"')).filter(|path| !path.is_empty() && !path.eq_ignore_ascii_case(EMPTY));
+                let path = path_in(value);
                 set(self, path)?;
                 path.is_none()
             }
@@ -203,9 +218,9 @@ impl Session {
             self.switch_to(kind);
         }
         // XBoard's adapter learns the board from this line.
-        if let Kind::Variant(variant) = kind {
+        if kind != Kind::Chess {
             let name = kind.name();
-            let shape = variant.rules.shape;
+            let shape = kind.shape();
             let fen = kind.start_fen();
             if !["xiangqi", "capablanca"].contains(&name) {
                 note(format!(
@@ -223,7 +238,7 @@ impl Session {
 
     pub(super) fn switch_to(&mut self, kind: Kind) {
         self.kind = kind;
-        self.game = Some(kind.start());
+        self.game = Some(AnyGame::new(kind));
         self.engine.new_game();
         // Some clients name the network before the game.
         if let Some(Err(refusal)) =
@@ -265,8 +280,12 @@ impl Session {
     }
 
     fn load_hash(&mut self) -> Outcome {
-        let megabytes = self.engine.load_hash(self.settings.hash_file.as_ref().ok_or(NO_HASH_FILE)?)?;
-        note(format!("loaded a hash table of {megabytes} MB"));
+        // Under chess, the client may yet choose or show its game.
+        let game = Some(self.kind).filter(|&kind| kind != Kind::Chess);
+        let megabytes = self.engine.load_hash_for(game, self.settings.hash_file.as_ref().ok_or(NO_HASH_FILE)?)?;
+        let other_game = self.engine.hash_game().filter(|&game| game != self.kind);
+        let caveat = other_game.map(|game| format!(", which serves only {}", game.name()));
+        note(format!("loaded a hash table of {megabytes} MB{}", caveat.unwrap_or_default()));
         Ok(())
     }
 

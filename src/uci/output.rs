@@ -1,8 +1,7 @@
 //! Everything that the engine says, typed and written by `vampirc-uci`.
 
-use crate::engine::{Analysis, Evaluation};
-use crate::search::Statistics;
 use crate::terminal::say;
+use scacchia::{Analysis, Evaluation, Statistics};
 use std::fmt::Display;
 use vampirc_uci::{Serializable, UciInfoAttribute as Info, UciMessage, UciMove, UciOptionConfig, UciPiece, UciSquare};
 
@@ -19,7 +18,7 @@ pub(super) fn ready() {
 }
 
 pub(super) fn greet(options: impl Iterator<Item = UciOptionConfig>) {
-    send(&UciMessage::id_name(concat!("Scacchia ", env!("CARGO_PKG_VERSION"))));
+    send(&UciMessage::id_name(&format!("Scacchia {}", crate::VERSION)));
     send(&UciMessage::id_author("the Scacchia developers"));
     options.for_each(|option| send(&UciMessage::Option(option)));
     send(&UciMessage::UciOk);

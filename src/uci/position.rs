@@ -2,9 +2,8 @@
 
 use super::output::note;
 use super::session::Session;
-use crate::rules::chess::MoveError;
-use crate::rules::{AnyGame, Kind, Playable, Spelling, with_game};
-use crate::text::quote;
+use scacchia::text::quote;
+use scacchia::{AnyGame, Kind, Spelling};
 use std::error::Error;
 
 type SetUp = Result<(AnyGame, Vec<String>), Box<dyn Error>>;
@@ -61,18 +60,19 @@ impl Session {
     }
 }
 
-fn set_up(kind: Kind, spelling: Spelling, fen: Option<&str>, moves: &[String]) -> SetUp {
-    let (mut game, notes) = kind.set_up(fen.unwrap_or(kind.start_fen()), spelling)?;
-    with_game!(&mut game, |game| play_all(game, moves, spelling))?;
+pub(super) fn set_up(kind: Kind, spelling: Spelling, fen: Option<&str>, moves: &[String]) -> SetUp {
+    let (mut game, notes) = AnyGame::from_fen(kind, fen.unwrap_or(kind.start_fen()), spelling)?;
+    play_all(&mut game, moves, spelling)?;
     Ok((game, notes))
 }
 
-fn play_all(game: &mut impl Playable, moves: &[String], spelling: Spelling) -> Result<(), MoveError> {
+fn play_all(game: &mut AnyGame, moves: &[String], spelling: Spelling) -> Result<(), Box<dyn Error>> {
     for (number, text) in (1..).zip(moves) {
-        match game.find_move(text, spelling).or_else(|| game.as_chess().and_then(|_| game.parse_move(text).ok())) {
-            Some(mv) => game.push(mv),
+        match game.find_move(text, spelling).or_else(|| game.chess_position().and_then(|_| game.parse_move(text).ok()))
+        {
+            Some(mv) => game.play(mv)?,
             None if text == "0000" => game.pass()?,
-            None => return Err(MoveError(format!("illegal move {}, number {number} of the list", quote(text)))),
+            None => return Err(format!("illegal move {}, number {number} of the list", quote(text)).into()),
         }
     }
     Ok(())

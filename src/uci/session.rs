@@ -2,13 +2,11 @@
 
 use super::settings::Settings;
 use super::ucci::Dialect;
-use crate::engine::Engine;
-use crate::rules::{AnyGame, Kind};
 use once_cell::unsync::Lazy;
+use scacchia::{AnyGame, Engine, Kind};
 use std::io::IsTerminal;
-use std::process::ExitCode;
 
-pub(super) struct Session {
+pub(crate) struct Session {
     /// Made on first use, so that `uci` is answered before any slow set-up.
     pub(super) engine: Lazy<Engine>,
     pub(super) settings: Settings,
@@ -27,7 +25,7 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let kind = Kind::Chess;
         let is_for_person = std::io::stdout().is_terminal();
         Self {
@@ -37,14 +35,14 @@ impl Session {
             chosen_kind: kind,
             has_sent_xiangqi_fen: false,
             ucci: None,
-            game: Some(kind.start()),
+            game: Some(AnyGame::new(kind)),
             is_for_person,
             has_failed_job: false,
         }
     }
 
-    pub(super) fn exit_code(&self) -> ExitCode {
-        ExitCode::from(u8::from(self.has_failed_job))
+    pub(crate) fn exit_status(&self) -> u8 {
+        self.has_failed_job.into()
     }
 
     pub(super) fn game(&self) -> Result<&AnyGame, &'static str> {

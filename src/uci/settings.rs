@@ -1,7 +1,6 @@
 //! The values of the options.
 
-use crate::oracle::Book;
-use crate::rules::Spelling;
+use scacchia::{Book, Spelling};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;

@@ -1,21 +1,24 @@
 //! UCCI, the dialect of UCI that xiangqi GUIs speak. It counts ranks from 0.
 
 use super::command::Go;
+use super::position;
 use super::session::Session;
-use crate::engine::{Analysis, Evaluation};
-use crate::rules::Kind;
 use crate::terminal::say;
+use scacchia::Engine;
+use scacchia::{Analysis, Evaluation, Kind};
 use std::error::Error;
 
 /// UCCI's name for an option, UCI's, and its description.
 const OPTIONS: [(&str, &str, &str); 5] = [
-    ("hashsize", "Hash", "spin min 1 max 1048576 default 16"),
-    ("threads", "Threads", "spin min 1 max 1024 default 1"),
+    ("hashsize", "Hash", "spin min 0 max 1048576 default 0"),
+    ("threads", "Threads", "spin min 0 max 1024 default 1"),
     ("ponder", "Ponder", "check default false"),
     ("clearhash", "Clear Hash", "button"),
     ("newgame", "Clear Hash", "button"),
 ];
 const MATE: i32 = 10_000;
+/// Our score for a horse or a cannon, which UCCI counts as 100.
+const MINOR_PIECE: i32 = 450;
 
 /// What only a client that has said `ucci` can set.
 #[derive(Default)]
@@ -42,7 +45,7 @@ impl Session {
         self.ucci = Some(Dialect::default());
         self.settings.spelling.rank_base = 0;
         self.switch_to(Kind::named("xiangqi")?);
-        say(concat!("id name Scacchia ", env!("CARGO_PKG_VERSION"), "\nid author the Scacchia developers"));
+        say(format!("id name Scacchia {}\nid author the Scacchia developers", crate::VERSION));
         say("option usemillisec type check default true");
         OPTIONS.iter().for_each(|(name, _, description)| say(format!("option {name} type {description}")));
         say("ucciok");
@@ -53,7 +56,11 @@ impl Session {
     pub(super) fn set_ucci_option(&mut self, words: &str) -> Option<Result<(), Box<dyn Error>>> {
         let dialect = self.ucci.as_mut()?;
         let (name, value) = words.split_once(' ').unwrap_or((words, ""));
+        let cores = std::thread::available_parallelism().map_or(1, usize::from).to_string();
+        let usual_size = Engine::DEFAULT_HASH_MB.to_string();
         let value = match value {
+            "0" if name == "threads" => &cores,
+            "0" if name == "hashsize" => &usual_size,
             "on" => "true",
             "off" => "false",
             other => other,
@@ -64,15 +71,36 @@ impl Session {
         }
         OPTIONS.iter().find(|option| option.0 == name).map(|option| self.set_option(option.1, Some(value)))
     }
+
+    /// Answers `probe`.
+    pub(super) fn probe(&mut self, fen: Option<&str>, moves: &[String]) -> Result<(), Box<dyn Error>> {
+        self.ucci.as_ref().ok_or("probe needs ucci")?;
+        let game = position::set_up(self.kind, self.settings.spelling, fen, moves).inspect_err(|_| say("pophash"))?.0;
+        let mut answer = String::from("pophash");
+        if let Some((line, depth)) = self.engine.recall(&game) {
+            answer.extend(
+                line.moves.iter().map(|&mv| format!(" bestmove {}", game.coordinates(mv, self.settings.spelling))),
+            );
+            for (name, holds) in [("lowerbound", !line.is_upper_bound), ("upperbound", !line.is_lower_bound)] {
+                answer.extend(holds.then(|| format!(" {name} {} depth {depth}", score(line.evaluation))));
+            }
+        }
+        say(answer);
+        Ok(())
+    }
 }
 
-/// A score is a bare number, and near ±10,000 for a mate.
-pub(super) fn best_line<M: Copy>(analysis: &Analysis<M>, spell: impl Fn(&[M]) -> Vec<String>) {
-    let score = match analysis.evaluation() {
-        Evaluation::Centipawns(lead) => lead.clamp(-MATE + 500, MATE - 500),
+/// A bare number, and near ±10,000 for a mate.
+fn score(evaluation: Evaluation) -> i32 {
+    match evaluation {
+        Evaluation::Centipawns(lead) => lead * 100 / MINOR_PIECE,
         Evaluation::Mate(moves @ 1..) => MATE + 1 - 2 * moves,
         Evaluation::Mate(moves) => -MATE - 2 * moves,
-    };
+    }
+}
+
+pub(super) fn best_line<M: Copy>(analysis: &Analysis<M>, spell: impl Fn(&[M]) -> Vec<String>) {
+    let score = score(analysis.evaluation());
     say(format!("info time {} nodes {}", analysis.statistics().time.as_millis(), analysis.nodes()));
     say(format!("info depth {} score {score} pv {}", analysis.depth(), spell(analysis.line()).join(" ")));
 }

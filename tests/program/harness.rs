@@ -35,7 +35,11 @@ pub fn command(arguments: &[&str]) -> Command {
 
 /// Whether the program succeeded on this input, and all that it wrote.
 pub fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> (bool, String) {
-    let mut child = command(arguments).stderr(Stdio::piped()).spawn().unwrap();
+    output_of(&mut command(arguments), input)
+}
+
+pub fn output_of(command: &mut Command, input: impl AsRef<[u8]>) -> (bool, String) {
+    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
     std::thread::spawn(move || stdin.write_all(&input));
     let output = child.wait_with_output().unwrap();

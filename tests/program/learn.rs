@@ -74,9 +74,11 @@ fn a_timed_run_stops_and_its_model_can_be_refitted() {
     let folder = tempfile::tempdir().unwrap();
     let (start, best) = (in_checkout("src/nnue/default.nnue"), folder.path().join("best.nnue"));
     assert!(run(&["learn", "--dir", text(folder.path()), "--hours", "0.0001", "--from", text(&start)], "").0);
-    assert!(fs::read(&best).unwrap() == fs::read(&start).unwrap());
+    let judge = |network| run(&[&format!("setoption name EvalFile value {}", text(network)), "eval", "bench 3"], "").1;
+    assert_eq!(judge(&best).split(" nodes").next(), judge(&start).split(" nodes").next());
+    let unfitted = fs::read(&best).unwrap();
     assert!(run(&["fit-wdl", text(&best), "--games", "10", "--nodes", "20"], "").0);
-    assert!(fs::read(&best).unwrap() != fs::read(&start).unwrap());
+    assert!(fs::read(&best).unwrap() != unfitted);
 }
 
 fn selfplay(path: &Path, flags: &[&str]) -> (bool, String) {
@@ -142,7 +144,7 @@ fn damage_is_named_when_a_run_opens_and_nothing_is_destroyed() {
 
     let remains = folder.path().join("remains");
     fs::create_dir(&remains).unwrap();
-    ["best.nnue", "lock", "progress.svg"].iter().for_each(|name| fs::write(remains.join(name), "mine").unwrap());
+    ["best.nnue", "lock"].iter().for_each(|name| fs::write(remains.join(name), "mine").unwrap());
     assert!(train(&remains, &[]).contains("holds no run") && fs::read(remains.join("best.nnue")).unwrap() == b"mine");
 }
 

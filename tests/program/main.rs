@@ -2,6 +2,7 @@
 
 mod harness;
 mod learn;
+mod lost_work;
 mod play;
 mod protocol;
 mod released_api;

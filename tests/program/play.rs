@@ -112,7 +112,8 @@ fn chess960_a_network_and_xiangqi_notation_can_be_chosen() {
     assert_has(&run(&["play", "--chess960", "--side", "random", "--movetime", "5"], "fen\n").1, &["/8/", " 1\n"]);
     assert!(run(&["play", "--net", text(&in_checkout("LICENSE"))], "").1.contains("not a Scacchia network"));
     let flags = ["play", "--variant", "xiangqi", "--elo", "800", "--notation", "chinese"];
-    assert_has(&run(&flags, "C2.5\nundo\n炮二平五\nhistory\n").1, &["1. 炮二平五 "]);
+    assert_has(&run(&flags, "C2.5\nundo\n炮二平五\nhistory\n").1, &["1. 炮二平五 ", "帥", "九  八"]);
+    assert_has(&run(&flags, "h2e2\nhistory\n").1, &["1. 炮二平五 "]);
 }
 
 #[test]

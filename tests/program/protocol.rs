@@ -68,7 +68,7 @@ fn analysis_ignores_the_rating_and_a_long_one_tells_of_its_work() {
 }
 
 #[test]
-fn a_saved_hash_table_spares_the_search_and_belongs_to_its_network() {
+fn a_saved_hash_table_spares_the_search_under_any_network() {
     let folder = tempfile::tempdir().unwrap();
     let name = format!("setoption name HashFile value {}", text(&folder.path().join("my.hash")));
     let position = "position fen r1b1kb1r/pppp1ppp/5q2/4n3/3KP3/2N3PN/PPP4P/R1BQ1B1R b kq -";
@@ -77,7 +77,7 @@ fn a_saved_hash_table_spares_the_search_and_belongs_to_its_network() {
     assert!(sees_mate(&[position, "go depth 12", "setoption name Save Hash"]));
     assert!(sees_mate(&["setoption name Load Hash", "ucinewgame", position, "go depth 4"]));
     let other = format!("setoption name EvalFile value {}", text(&in_checkout("tests/fixtures/network-v4.nnue")));
-    assert!(run(&[&name, &other, "setoption name Load Hash"], "").1.contains("belongs to another network"));
+    assert!(sees_mate(&[&other, "setoption name Load Hash", position, "go depth 4"]));
 }
 
 #[test]
@@ -286,4 +286,22 @@ proptest! {
         prop_assert!(succeeded && output.ends_with("bestmove a1a8\n"), "{output}");
         prop_assert_eq!(output.lines().filter(|line| line.starts_with("bestmove")).count(), searches);
     }
+}
+
+#[test]
+fn ucci_follows_its_third_version() {
+    let mut engine = Process::start(&[]);
+    engine.ask("ucci", "ucciok");
+    assert_eq!(engine.ask("setoption hashsize 0\nsetoption threads 0\nstop", "nobestmove"), ["nobestmove"]);
+    engine.ask(
+        "setoption threads 1\nposition fen 3k5/9/9/9/9/9/9/9/4r4/4K4 w\nbanmoves e0e1 e0f0\ngo depth 3",
+        "nobestmove",
+    );
+    let a_horse_ahead = "r1bakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w";
+    let answer = engine.ask(&format!("position fen {a_horse_ahead}\ngo depth 8"), "bestmove");
+    let score = answer.iter().rev().find_map(|line| line.split(" score ").nth(1)?.split(' ').next()?.parse().ok());
+    assert!((60..=160).contains(&score.unwrap()), "{answer:?}");
+    assert!(engine.ask(&format!("probe fen {a_horse_ahead}"), "pophash")[0].contains("bestmove"));
+    assert_eq!(engine.ask("probe fen 3k5/9/9/9/9/9/9/9/9/4K4 w", "pophash"), ["pophash"]);
+    assert!(engine.ask("d", "FEN").pop().unwrap().contains(a_horse_ahead));
 }

@@ -114,6 +114,8 @@ fn untidy_suites_read_like_clean_ones() {
     let untidy =
         b"\xEF\xBB\xBF\r\n6k1/5ppp/8/8/8/8/8/R3K3\tw - -\t;\tBM Ra8 # ; c0 \"Ren\xE9\" ;d1\t15\r\n\r\n# \xE9\r\n";
     assert_eq!(on_suite("solve", untidy, &["--depth", "2"]), (true, "Solved 1 of 1\n".into()));
+    let with_nuls = "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8;\0\n".repeat(9);
+    assert_eq!(on_suite("solve", with_nuls.as_bytes(), &["--depth", "2"]), (true, "Solved 9 of 9\n".into()));
     assert!(on_suite("perft", untidy, &[]).1.starts_with("1 positions, 0 failed; 1 counts matched"));
 }
 

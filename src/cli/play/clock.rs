@@ -1,6 +1,6 @@
 //! The time control of a game.
 
-use crate::record::Record;
+use scacchia::Record;
 use std::fmt;
 use std::time::Duration;
 
@@ -39,7 +39,7 @@ impl fmt::Display for TimeControl {
     }
 }
 
-pub(super) fn duration(seconds: f64) -> Option<Duration> {
+fn duration(seconds: f64) -> Option<Duration> {
     (0.0..LONGEST_SECONDS).contains(&seconds).then(|| Duration::from_secs_f64(seconds))
 }
 

@@ -1,22 +1,21 @@
 //! What the person may type during a game, and what is said back.
 
-use super::game::Match;
-use super::notation::{Notation, Scoresheet};
+use super::game::{Match, moves_of};
 use super::{Table, clock};
-use crate::engine::{Engine, Evaluation, Searchable};
-use crate::review::{DEFAULT_NODES, Reviewer, Subject, summarise};
-use crate::rules::chess::{Color, Ending};
-use crate::rules::{Kind, Spelling};
-use crate::search::Limits;
 use crate::terminal::diagram::{self, Look};
-use crate::terminal::{progress_bar, say};
-use crate::text::{self, quote};
+use crate::terminal::say;
+use scacchia::progress::progress_bar;
+use scacchia::review::{Reviewer, Subject};
+use scacchia::text::{self, quote};
+use scacchia::{AnyGame, AnyMove, Notation, Scoresheet};
+use scacchia::{Color, Ending, Engine, Evaluation, Kind, Limits, Spelling, Termination};
 use std::error::Error;
 use std::path::Path;
 use std::time::Instant;
 
 const COMMANDS: &str =
     "moves, hint, eval, undo [N], board, flip, history, fen, draw, resign,\nrematch, review, save FILE, help, quit";
+const CHOICES_AT_END: &str = "review, rematch, undo, save FILE or quit";
 const WIDTH: usize = 78;
 const HINT_PLIES: usize = 6;
 
@@ -28,20 +27,22 @@ pub(super) enum Exit {
     Rematch(Color),
 }
 
-pub(super) struct Dialogue<'a, 'b, G: Searchable> {
+pub(super) struct Dialogue<'a, 'b> {
     table: &'a mut Table<'b>,
-    current: Match<G>,
+    current: Match,
     notation: Notation,
     is_flipped: bool,
     turn_began: Instant,
     /// Whether the person has done anything worth keeping.
     has_played: bool,
+    /// The name that was last said.
+    opening: Option<&'static str>,
 }
 
-impl<'a, 'b, G: Searchable> Dialogue<'a, 'b, G> {
-    pub(super) fn new(table: &'a mut Table<'b>, current: Match<G>, notation: Notation) -> Self {
+impl<'a, 'b> Dialogue<'a, 'b> {
+    pub(super) fn new(table: &'a mut Table<'b>, current: Match, notation: Notation) -> Self {
         let is_flipped = current.person == Color::Black;
-        Self { table, current, notation, is_flipped, turn_began: Instant::now(), has_played: false }
+        Self { table, current, notation, is_flipped, turn_began: Instant::now(), has_played: false, opening: None }
     }
 
     pub(super) fn hold(mut self) -> Exit {
@@ -85,18 +86,21 @@ impl<'a, 'b, G: Searchable> Dialogue<'a, 'b, G> {
                 self.draw();
             }
             "fen" => say(self.current.game().fen()),
-            "history" => say(text::wrap(&self.numbered(self.current.history()), " ", WIDTH)),
+            "history" => {
+                let record = &self.current.record;
+                say(text::wrap(&self.numbered(Scoresheet::new(record.start().clone()), moves_of(record)), " ", WIDTH));
+            }
             "review" => self.review()?,
-            _ if self.current.ending().is_some() => Err(format!("the game is over: {}", self.choices_at_end()))?,
+            _ if self.current.ending().is_some() => Err(format!("the game is over: {CHOICES_AT_END}"))?,
             "rematch" => Err("this game is not over: resign it first")?,
             "moves" => self.list_moves(),
             "hint" | "eval" => self.advise(command == "hint"),
             "draw" if !self.table.opponent.takes_draw(self.current.game()) => say("Scacchia declines the draw."),
-            "draw" => self.conclude(Ending::draw("agreement")),
-            "resign" => self.conclude(Ending::win(!self.current.person, "resignation")),
+            "draw" => self.conclude(Ending::draw(Termination::Agreement)),
+            "resign" => self.conclude(Ending::win(!self.current.person, Termination::Resignation)),
             _ => {
                 let mv = self.current.sheet().read(line, self.notation)?;
-                self.current.make(mv, self.turn_began.elapsed());
+                self.current.make(mv, self.turn_began.elapsed())?;
                 self.carry_on();
             }
         }
@@ -113,7 +117,16 @@ impl<'a, 'b, G: Searchable> Dialogue<'a, 'b, G> {
         self.has_played = true;
         self.table.autosave.keep(&self.current.record);
         self.let_engine_move();
+        self.name_opening();
         self.draw();
+    }
+
+    fn name_opening(&mut self) {
+        let AnyGame::Chess(game) = self.current.game() else { return };
+        let name = scacchia::opening_name(game);
+        if let Some(name) = name.filter(|_| std::mem::replace(&mut self.opening, name) != name) {
+            say(format!("Opening: {name}"));
+        }
     }
 
     fn let_engine_move(&mut self) {
@@ -122,12 +135,12 @@ impl<'a, 'b, G: Searchable> Dialogue<'a, 'b, G> {
             match self.table.opponent.choose(self.current.game(), self.current.movers_clock()) {
                 _ if self.current.flag_falls(began.elapsed()) => {}
                 Some(mv) => {
-                    say(format!("Scacchia plays {}", self.numbered([(self.current.sheet(), mv)])[0]));
-                    self.current.make(mv, began.elapsed());
+                    say(format!("Scacchia plays {}", self.numbered(self.current.sheet().clone(), [mv]).concat()));
+                    self.current.make(mv, began.elapsed()).expect("the engine's moves are legal");
                 }
                 None => {
                     say("Scacchia resigns.");
-                    self.current.end(Ending::win(self.current.person, "resignation"));
+                    self.current.end(Ending::win(self.current.person, Termination::Resignation));
                 }
             }
             if self.has_played {
@@ -150,43 +163,34 @@ impl<'a, 'b, G: Searchable> Dialogue<'a, 'b, G> {
         }
     }
 
-    fn choices_at_end(&self) -> String {
-        let review = if matches!(self.table.kind, Kind::Chess) { "review, " } else { "" };
-        format!("{review}rematch, undo, save FILE or quit")
-    }
-
-    /// Moves that follow each other, each from its sheet.
-    fn numbered<'s>(&self, moves: impl IntoIterator<Item = (&'s Scoresheet<G>, G::Move)>) -> Vec<String>
-    where
-        G: 's,
-    {
+    /// Moves that follow each other from a sheet.
+    fn numbered(&self, mut sheet: Scoresheet, moves: impl IntoIterator<Item = AnyMove>) -> Vec<String> {
         let mut last_number = None;
-        let write = |(sheet, mv): (&Scoresheet<G>, _)| {
-            let number = sheet.game.move_number();
-            let text = sheet.write(mv, self.notation);
-            if last_number.replace(number) == Some(number) {
-                text
-            } else {
-                format!("{number}{} {text}", sheet.game.side().pick(".", "..."))
-            }
+        let write = |mv| {
+            let number = sheet.game().move_number();
+            let label = format!("{number}{} ", sheet.game().side().pick(".", "..."));
+            let label = if last_number.replace(number) == Some(number) { String::new() } else { label };
+            let text = label + &sheet.write(mv, self.notation);
+            sheet.play(mv).ok().map(|()| text)
         };
-        moves.into_iter().map(write).collect()
+        moves.into_iter().map_while(write).collect()
     }
 
     fn help(&self) {
         let sheet = self.current.sheet();
         let example =
-            sheet.game.legal_moves().last().map(|&mv| format!(", such as {}", sheet.write(mv, self.notation)));
+            sheet.game().legal_moves().last().map(|&mv| format!(", such as {}", sheet.write(mv, self.notation)));
         say(format!("Type a move{}, or:\n{COMMANDS}.", example.unwrap_or_default()));
-        if let Kind::Variant(variant) = self.table.kind {
-            say(format!("Pieces: {}.", variant.legend()));
+        if self.table.kind != Kind::Chess {
+            let names = self.table.kind.piece_names().into_iter().map(|(letter, name)| format!("{letter} {name}"));
+            say(format!("Pieces: {}.", names.collect::<Vec<_>>().join(", ")));
         }
     }
 
     fn list_moves(&self) {
         let sheet = self.current.sheet();
         let mut names: Vec<String> =
-            sheet.game.legal_moves().into_iter().map(|mv| sheet.write(mv, self.notation)).collect();
+            sheet.game().legal_moves().into_iter().map(|mv| sheet.write(mv, self.notation)).collect();
         names.sort();
         say(text::wrap(&names, ", ", WIDTH));
     }
@@ -201,13 +205,11 @@ impl<'a, 'b, G: Searchable> Dialogue<'a, 'b, G> {
             Evaluation::Mate(moves) => format!("you are mated in {}", -moves),
             lead => format!("{lead} for you"),
         };
-        let mut sheets = vec![self.current.sheet().clone()];
-        let line = &analysis.line()[..analysis.line().len().min(HINT_PLIES)];
-        line.iter().for_each(|&mv| sheets.push(sheets[sheets.len() - 1].after(mv)));
-        match line.first().filter(|_| names_move) {
-            Some(&mv) => {
-                let line = self.numbered(sheets.iter().zip(line.iter().copied())).join(" ");
-                say(format!("Try {} ({worth}): {line}", sheets[0].write(mv, self.notation)));
+        let sheet = self.current.sheet();
+        match analysis.best_move().filter(|_| names_move) {
+            Some(mv) => {
+                let line = self.numbered(sheet.clone(), analysis.line().iter().copied().take(HINT_PLIES)).join(" ");
+                say(format!("Try {} ({worth}): {line}", sheet.write(mv, self.notation)));
             }
             None => say(format!("Evaluation: {worth}, at depth {}", analysis.depth())),
         }
@@ -215,16 +217,19 @@ impl<'a, 'b, G: Searchable> Dialogue<'a, 'b, G> {
 
     fn draw(&self) {
         let game = self.current.game();
-        let look = Look { is_flipped: self.is_flipped, ..Look::of_stdout() };
-        let before = self.current.history().next_back().map(|(sheet, _)| &sheet.game);
-        say(format!("\n{}\n", diagram::draw_since(before, game, look, Spelling::USUAL)));
+        let look =
+            Look { is_flipped: self.is_flipped, is_chinese: self.notation == Notation::Chinese, ..Look::of_stdout() };
+        let before = self.current.record.walk().last().map(|(before, _)| before);
+        say(format!("\n{}\n", diagram::draw_since(before.as_ref(), game, look, Spelling::USUAL)));
         if let Some(ending) = self.current.ending() {
             let verdict = ending.winner.map_or("Drawn".into(), |winner| format!("{} wins", self.name(winner)));
-            return say(format!("{verdict} by {}: {ending}\nType {}.", ending.cause, self.choices_at_end()));
+            return say(format!("{verdict} by {}: {ending}\nType {CHOICES_AT_END}.", ending.cause));
         }
-        if let Some(clocks) = self.current.clocks() {
-            let left = clocks[self.current.person].saturating_sub(self.turn_began.elapsed());
-            say(format!("You have {}, and Scacchia {}.", clock::face(left), clock::face(clocks[!self.current.person])));
+        if let [Some(own), Some(other)] =
+            [self.current.person, !self.current.person].map(|side| self.current.time_left(side))
+        {
+            let own = own.saturating_sub(self.turn_began.elapsed());
+            say(format!("You have {}, and Scacchia {}.", clock::face(own), clock::face(other)));
         }
         if game.is_check() {
             say("You are in check.");
@@ -250,14 +255,14 @@ impl<'a, 'b, G: Searchable> Dialogue<'a, 'b, G> {
     fn review(&mut self) -> Outcome {
         let began = Instant::now();
         let mut subject = Subject::new(1, self.current.record.clone())?;
-        subject.player = Some(self.current.person);
-        let effort = Limits::default().nodes(DEFAULT_NODES);
-        let bar = progress_bar("reviewing", subject.stretches().count() as u64);
+        subject.players.push(self.current.person);
+        let effort = Limits::default().nodes(Reviewer::DEFAULT_NODES);
+        let bar = progress_bar("reviewing", subject.stretches().len() as u64);
         let reports = Reviewer::new(Engine::new(), effort, crate::cli::all_threads().into())?
             .review(vec![subject], || bar.inc(1));
         bar.finish_and_clear();
-        reports.iter().map(summarise).for_each(say);
-        if let Some(path) = self.table.autosave.path() {
+        reports.iter().for_each(say);
+        if let Some(path) = self.table.autosave.path().filter(|_| self.table.kind == Kind::Chess) {
             say(format!(
                 "For a page to step through, run scacchia review --html review.html with the file {}",
                 path.display()

@@ -1,69 +1,45 @@
-//! One game between a person and the engine: its moves, clocks and result.
+//! One game between a person and the engine. Its record is the only list of its moves.
 
-use super::clock::{self, TimeControl};
-use super::notation::Scoresheet;
-use crate::record::{Ply, Record};
-use crate::rules::Playable;
-use crate::rules::chess::{Color, Ending, MoveError};
-use crate::search::Clock;
+use super::clock::TimeControl;
+use scacchia::{AnyGame, AnyMove, Clock, Color, Ending, MoveError, Record, Scoresheet};
 use std::time::Duration;
 
 pub(super) const ENGINE_NAME: &str = "Scacchia";
 const MOST_MOVES: usize = 1000;
 
-/// The game after some plies.
-struct State<G: Playable> {
-    sheet: Scoresheet<G>,
-    last_move: Option<G::Move>,
-    clocks: Option<[Duration; 2]>,
-}
-
-pub(super) struct Match<G: Playable> {
+pub(super) struct Match {
     pub(super) person: Color,
     pub(super) record: Record,
-    increment: Duration,
-    /// At the start, and after each ply of the record.
-    states: Vec<State<G>>,
+    /// The position at the end of the record.
+    sheet: Scoresheet,
+    control: Option<TimeControl>,
+    /// The clocks of earlier plies belong to another time control.
+    first_timed_ply: usize,
     /// An end that the board does not show.
     ruling: Option<Ending>,
 }
 
-impl<G: Playable> Match<G> {
+impl Match {
     /// Carries on from the record's last move. Without a side, the person takes the one that is to move.
     pub(super) fn new(
-        start: G,
         record: Record,
         person: Option<Color>,
         control: Option<TimeControl>,
         elo: Option<i32>,
-    ) -> Result<Self, MoveError> {
-        if record.main_line.plies.len() > 2 * MOST_MOVES {
-            return Err(MoveError(format!("a game of more than {MOST_MOVES} moves cannot be resumed")));
+    ) -> Result<Self, String> {
+        let plies = record.main_line().plies();
+        if plies.len() > 2 * MOST_MOVES {
+            return Err(format!("a game of more than {MOST_MOVES} moves cannot be resumed"));
         }
-        let keeps_clocks = control == TimeControl::of(&record);
-        let mut states = vec![State {
-            sheet: Scoresheet::new(start),
-            last_move: None,
-            clocks: control.map(|control| [control.base; 2]),
-        }];
-        for ply in &record.main_line.plies {
-            let sheet = &states[states.len() - 1].sheet;
-            let mut clocks = states[states.len() - 1].clocks;
-            let mv = ply
-                .play(&mut sheet.game.branch())?
-                .ok_or(MoveError("a game with a null move cannot be resumed".into()))?;
-            if let (Some(clocks), Some(left), true) =
-                (&mut clocks, ply.seconds("clk").and_then(clock::duration), keeps_clocks)
-            {
-                clocks[ply.side] = left;
-            }
-            states.push(State { sheet: sheet.after(mv), last_move: Some(mv), clocks });
+        if plies.iter().any(|ply| ply.mv().is_none()) {
+            return Err("a game with a null move cannot be resumed".into());
         }
-        let person = person.unwrap_or(states[states.len() - 1].sheet.game.side());
-        let increment = control.map_or(Duration::ZERO, |control| control.increment);
-        let mut current = Self { person, record, increment, states, ruling: None };
-        current.write_tags(control, elo);
-        Ok(current)
+        let first_timed_ply = if control == TimeControl::of(&record) { 0 } else { plies.len() };
+        let sheet = replayed(&record);
+        let person = person.unwrap_or(sheet.game().side());
+        let mut game = Self { person, record, sheet, control, first_timed_ply, ruling: None };
+        game.write_tags(control, elo);
+        Ok(game)
     }
 
     fn write_tags(&mut self, control: Option<TimeControl>, elo: Option<i32>) {
@@ -91,21 +67,12 @@ impl<G: Playable> Match<G> {
         self.record.set_tag("Result", &self.ending().map_or("*".into(), |ending| ending.to_string()));
     }
 
-    fn state(&self) -> &State<G> {
-        &self.states[self.states.len() - 1]
+    pub(super) fn sheet(&self) -> &Scoresheet {
+        &self.sheet
     }
 
-    pub(super) fn sheet(&self) -> &Scoresheet<G> {
-        &self.state().sheet
-    }
-
-    pub(super) fn game(&self) -> &G {
-        &self.sheet().game
-    }
-
-    /// Each move so far, with the sheet before it.
-    pub(super) fn history(&self) -> impl DoubleEndedIterator<Item = (&Scoresheet<G>, G::Move)> {
-        self.states.windows(2).filter_map(|pair| Some((&pair[0].sheet, pair[1].last_move?)))
+    pub(super) fn game(&self) -> &AnyGame {
+        self.sheet.game()
     }
 
     pub(super) fn ending(&self) -> Option<Ending> {
@@ -117,53 +84,64 @@ impl<G: Playable> Match<G> {
         self.write_result();
     }
 
-    /// What each side had when this turn began.
-    pub(super) fn clocks(&self) -> Option<[Duration; 2]> {
-        self.state().clocks
+    /// What a side had when this turn began.
+    pub(super) fn time_left(&self, side: Color) -> Option<Duration> {
+        let base = self.control?.base;
+        let own = self.record.walk().skip(self.first_timed_ply).filter(|(game, _)| game.side() == side);
+        Some(own.filter_map(|(_, ply)| ply.clock()).last().unwrap_or(base))
     }
 
     pub(super) fn movers_clock(&self) -> Option<Clock> {
-        self.clocks().map(|clocks| Clock::new(clocks[self.game().side()].mul_f64(0.9)).increment(self.increment))
+        Some(Clock::new(self.time_left(self.game().side())?.mul_f64(0.9)).increment(self.control?.increment))
     }
 
     /// Ends the game if the mover has spent too long. A bare king does not win on time.
     pub(super) fn flag_falls(&mut self, spent: Duration) -> bool {
         let side = self.game().side();
-        let has_fallen = self.ending().is_none() && self.clocks().is_some_and(|clocks| spent > clocks[side]);
+        let has_fallen = self.ending().is_none() && self.time_left(side).is_some_and(|left| spent > left);
         if has_fallen {
-            let cannot_win = self.game().as_chess().is_some_and(|position| position.by_color(!side).count() == 1);
-            self.end(if cannot_win { Ending::draw("time, against a bare king") } else { Ending::win(!side, "time") });
+            self.end(self.game().flag_fall());
         }
         has_fallen
     }
 
-    pub(super) fn make(&mut self, mv: G::Move, spent: Duration) {
-        let mut ply = Ply::of(self.game(), mv);
-        let mut clocks = self.clocks();
-        if let Some(clocks) = &mut clocks {
-            clocks[ply.side] = clocks[ply.side].saturating_sub(spent) + self.increment;
-            ply.comments.push(format!("[%clk {}]", clock::face(clocks[ply.side])));
+    pub(super) fn make(&mut self, mv: AnyMove, spent: Duration) -> Result<(), MoveError> {
+        let left = self.time_left(self.game().side());
+        let ply = self.record.push(mv)?;
+        if let Some((left, control)) = left.zip(self.control) {
+            ply.set_clock(left.saturating_sub(spent) + control.increment);
         }
-        self.record.main_line.plies.push(ply);
-        self.states.push(State { sheet: self.sheet().after(mv), last_move: Some(mv), clocks });
+        self.sheet.play(mv)?;
         self.write_result();
+        Ok(())
     }
 
     /// Takes back so many of the person's moves. A resignation or a draw by agreement counts as one.
     pub(super) fn undo(&mut self, moves: usize) -> Result<(), String> {
-        let plies = &mut self.record.main_line.plies;
-        let has_own_ruling = self.ruling.is_some() && self.states[plies.len()].sheet.game.side() == self.person;
-        let own = (0..plies.len()).filter(|&ply| plies[ply].side == self.person);
-        let turns: Vec<usize> = own.chain(has_own_ruling.then_some(plies.len())).collect();
+        let ruled_side = self.ruling.map(|_| self.game().side());
+        let movers = self.record.walk().map(|(game, _)| game.side()).chain(ruled_side);
+        let turns: Vec<usize> =
+            movers.enumerate().filter(|&(_, side)| side == self.person).map(|(ply, _)| ply).collect();
         let kept = match turns.len() {
             0 => return Err("there is no move to take back".into()),
             count if count < moves => return Err(format!("only {count} can be taken back")),
             count => turns[count - moves],
         };
-        plies.truncate(kept);
-        self.states.truncate(kept + 1);
+        self.record.main_line_mut().truncate(kept);
+        self.first_timed_ply = self.first_timed_ply.min(kept);
+        self.sheet = replayed(&self.record);
         self.ruling = None;
         self.write_result();
         Ok(())
     }
+}
+
+pub(super) fn moves_of(record: &Record) -> impl Iterator<Item = AnyMove> {
+    record.main_line().plies().iter().filter_map(|ply| ply.mv())
+}
+
+fn replayed(record: &Record) -> Scoresheet {
+    let mut sheet = Scoresheet::new(record.start().clone());
+    moves_of(record).try_for_each(|mv| sheet.play(mv)).expect("a record's main line is legal");
+    sheet
 }

@@ -1,27 +1,22 @@
 //! `scacchia play`: a game against the engine in the terminal.
 
-mod autosave;
+pub(super) mod autosave;
 mod clock;
 mod dialogue;
 mod game;
-mod notation;
 mod opponent;
 mod prompt;
 
-use crate::engine::{ELO_RANGE, Searchable};
-use crate::random::Random;
-use crate::record::Record;
-use crate::rules::chess::{Color, chess960};
-use crate::rules::{Kind, Spelling, with_game};
 use crate::terminal::say;
 use autosave::Autosave;
 use clock::TimeControl;
 use dialogue::{Dialogue, Exit};
 use game::{ENGINE_NAME, Match};
-use notation::Notation;
 use opponent::Opponent;
 use prompt::Prompt;
+use scacchia::{AnyGame, Color, Engine, Kind, Notation, Position, Record, Spelling};
 use std::error::Error;
+use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -33,7 +28,7 @@ pub(super) struct Arguments {
     #[arg(long, ignore_case = true)]
     side: Option<Side>,
     /// The engine's rating [default: full strength]
-    #[arg(long, value_parser = clap::value_parser!(i32).range(i64::from(*ELO_RANGE.start())..=i64::from(*ELO_RANGE.end())))]
+    #[arg(long, value_parser = clap::value_parser!(i32).range(i64::from(*Engine::ELO_RANGE.start())..=i64::from(*Engine::ELO_RANGE.end())))]
     elo: Option<i32>,
     /// The engine's time for a hint, and for a move if there is no clock, in milliseconds
     #[arg(long, value_name = "MS", default_value_t = 1000)]
@@ -111,7 +106,7 @@ struct Table<'a> {
 pub(super) fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
     let (autosave, resumed) =
         Autosave::open(arguments.save.as_deref(), arguments.resume.as_ref().map(Option::as_deref))?;
-    let kind = resumed.as_ref().map_or(Ok(arguments.variant), Record::kind)?;
+    let kind = resumed.as_ref().map_or(arguments.variant, |record| record.start().kind());
     let of_chess = [
         ("--odds", arguments.odds.is_some()),
         ("--chess960", arguments.chess960),
@@ -126,7 +121,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
     let mut person = match arguments.side {
         Some(Side::White) => Some(Color::White),
         Some(Side::Black) => Some(Color::Black),
-        Some(Side::Random) => Random::unpredictable().pick(&Color::BOTH),
+        Some(Side::Random) => Some(Color::BOTH[usize::from(random_below(2))]),
         None if arguments.resume.is_some() => engine_side.map(|side| !side),
         None => Some(if arguments.odds.is_some() { Color::Black } else { Color::White }),
     };
@@ -139,37 +134,32 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
         prompt: Prompt::new(),
     };
     loop {
-        let start = record.start()?;
-        let Exit::Rematch(side) = with_game!(&start, |start| play(&mut table, start, record, person))? else {
+        let start = record.start().clone();
+        let Exit::Rematch(side) = play(&mut table, record, person)? else {
             return Ok(());
         };
-        record = if arguments.chess960 {
-            new_record(arguments, kind)?
-        } else {
-            with_game!(&start, |start| Record::starting(kind, start))
-        };
+        record = if arguments.chess960 { new_record(arguments, kind)? } else { Record::starting(&start) };
         // Whoever gives odds goes on giving them.
         person = Some(if arguments.odds.is_some() { side } else { !side });
     }
 }
 
 fn new_record(arguments: &Arguments, kind: Kind) -> Result<Record, Box<dyn Error>> {
-    let shuffled = arguments.chess960.then(|| chess960::mirrored_start(&mut Random::unpredictable()).to_string());
+    let shuffled = Position::chess960(random_below(960)).filter(|_| arguments.chess960).map(|start| start.to_string());
     let fen = arguments.fen.clone().or(arguments.odds.map(Odds::fen)).or(shuffled);
-    let (start, notes) = kind.set_up(fen.as_deref().unwrap_or(kind.start_fen()), Spelling::USUAL)?;
+    let (start, notes) = AnyGame::from_fen(kind, fen.as_deref().unwrap_or(kind.start_fen()), Spelling::USUAL)?;
     notes.iter().for_each(say);
-    Ok(with_game!(&start, |start| Record::starting(kind, start)))
+    Ok(Record::starting(&start))
+}
+
+fn random_below(bound: u16) -> u16 {
+    (RandomState::new().hash_one(0) % u64::from(bound)) as u16
 }
 
 /// Without a side, the person takes the one that is to move.
-fn play<G: Searchable>(
-    table: &mut Table,
-    start: &G,
-    record: Record,
-    person: Option<Color>,
-) -> Result<Exit, Box<dyn Error>> {
-    let notation = Notation::choose(table.arguments.notation, table.kind, start.shape())?;
-    let current = Match::new(start.clone(), record, person, table.time_control, table.opponent.elo)?;
-    table.opponent.begin(start, !current.person);
+fn play(table: &mut Table, record: Record, person: Option<Color>) -> Result<Exit, Box<dyn Error>> {
+    let notation = Notation::choose(table.arguments.notation, table.kind)?;
+    let current = Match::new(record, person, table.time_control, table.opponent.elo)?;
+    table.opponent.begin(current.record.start(), !current.person);
     Ok(Dialogue::new(table, current, notation).hold())
 }

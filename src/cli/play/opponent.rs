@@ -1,12 +1,8 @@
 //! The engine as a sparring partner: it opens soundly, knows when to resign, and gives advice.
 
 use super::Arguments;
-use crate::engine::{Analysis, Engine, Evaluation, Searchable};
-use crate::oracle::{Book, repertoire};
-use crate::random::Random;
-use crate::rules::Kind;
-use crate::rules::chess::{self, Color};
-use crate::search::{Clock, Limits, Search};
+use scacchia::{Analysis, Book, Clock, Color, Engine, Evaluation, Kind, Limits, Search};
+use scacchia::{AnyGame, AnyMove};
 use std::error::Error;
 use std::time::Duration;
 
@@ -17,13 +13,11 @@ const HOPELESS: (i32, u32) = (700, 3);
 const DRAW_TERMS: (i32, u32) = (40, 30);
 
 pub(super) struct Opponent {
-    pub(super) engine: Engine,
+    engine: Engine,
     pub(super) elo: Option<i32>,
-    book: Option<Book>,
-    is_chess: bool,
+    book: Book,
     move_time: Duration,
     may_resign: bool,
-    random: Random,
     side: Color,
     lead_at_start: i32,
     hopeless_moves: u32,
@@ -37,18 +31,16 @@ impl Opponent {
         Ok(Self {
             engine,
             elo,
-            book: arguments.book.as_deref().map(Book::open).transpose()?,
-            is_chess: matches!(kind, Kind::Chess),
+            book: arguments.book.as_deref().map_or(Ok(Book::built_in()), Book::open)?,
             move_time: Duration::from_millis(arguments.movetime),
             may_resign: !arguments.no_resign,
-            random: Random::unpredictable(),
             side: Color::Black,
             lead_at_start: 0,
             hopeless_moves: 0,
         })
     }
 
-    pub(super) fn begin(&mut self, start: &impl Searchable, side: Color) {
+    pub(super) fn begin(&mut self, start: &AnyGame, side: Color) {
         self.side = side;
         self.hopeless_moves = 0;
         self.lead_at_start = self.lead(start);
@@ -56,7 +48,7 @@ impl Opponent {
     }
 
     /// Its move, or none if it resigns.
-    pub(super) fn choose<G: Searchable>(&mut self, game: &G, clock: Option<Clock>) -> Option<G::Move> {
+    pub(super) fn choose(&mut self, game: &AnyGame, clock: Option<Clock>) -> Option<AnyMove> {
         if let Some(mv) = self.opening_move(game) {
             return Some(mv);
         }
@@ -67,36 +59,30 @@ impl Opponent {
             return None;
         }
         let limits = clock.map_or(Limits::default().move_time(self.move_time), |clock| Limits::default().clock(clock));
-        self.engine.analyse_any(game, Search::new(limits), &mut |_| {}).best_move()
+        self.engine.analyse_any(game, Search::new(limits), |_| {}).best_move()
     }
 
-    fn opening_move<G: Searchable>(&mut self, game: &G) -> Option<G::Move> {
-        // A book knows nothing of the past, so it is left once a position could have come before.
-        let position = game.as_chess().filter(|_| self.is_chess && game.idle_plies() < 8)?;
-        let as_chess = chess::Game::new(position);
-        let mv = match &self.book {
-            Some(book) => book.choose(&as_chess, Some(&mut self.random)),
-            None => repertoire::choose(&as_chess, &mut self.random),
-        };
-        game.legal_moves().into_iter().find(|&legal| game.as_chess_move(legal) == mv)
+    fn opening_move(&self, game: &AnyGame) -> Option<AnyMove> {
+        let AnyGame::Chess(game) = game else { return None };
+        self.book.choose(game).map(AnyMove::from)
     }
 
-    pub(super) fn takes_draw(&mut self, game: &impl Searchable) -> bool {
+    pub(super) fn takes_draw(&mut self, game: &AnyGame) -> bool {
         let (margin, from_move) = DRAW_TERMS;
         self.lead(game) <= if game.move_number() >= from_move { margin } else { -margin }
     }
 
     /// At full strength.
-    pub(super) fn advise<G: Searchable>(&mut self, game: &G) -> Analysis<G::Move> {
+    pub(super) fn advise(&mut self, game: &AnyGame) -> Analysis<AnyMove> {
         self.analyse(game, Limits::default().move_time(self.move_time))
     }
 
-    fn analyse<G: Searchable>(&mut self, game: &G, limits: Limits) -> Analysis<G::Move> {
-        self.engine.analyse_any(game, Search::new(limits).analysis(true), &mut |_| {})
+    fn analyse(&mut self, game: &AnyGame, limits: Limits) -> Analysis<AnyMove> {
+        self.engine.analyse_any(game, Search::new(limits).analysis(true), |_| {})
     }
 
     /// In centipawns.
-    fn lead(&mut self, game: &impl Searchable) -> i32 {
+    fn lead(&mut self, game: &AnyGame) -> i32 {
         let for_mover = match self.analyse(game, Limits::default().nodes(ASSESSMENT_NODES)).evaluation() {
             Evaluation::Centipawns(lead) => lead,
             Evaluation::Mate(moves) => {

@@ -1,8 +1,8 @@
 //! The person's lines: edited at a terminal, or read from a pipe.
 
 use crate::terminal::input::{self, Input};
-use crate::text;
 use rustyline::{Config, DefaultEditor};
+use scacchia::text;
 use std::io::IsTerminal;
 
 pub(super) struct Prompt(Option<DefaultEditor>);

@@ -21,7 +21,7 @@ const MAX_WEIGHT: i16 = 127;
 pub(crate) const EVAL_SCALE: i32 = 400;
 pub(crate) const MAX_WIDTH: usize = 2048;
 
-const FORMAT: Format = Format { name: "network", magic: *b"SCACNNUE", version: 6 };
+const FORMAT: Format = Format { name: "network", magic: *b"SCACNNUE", version: 7 };
 /// Nearly all weights fit one byte. This one stands before the two bytes of any other.
 const LONG_WEIGHT: i8 = i8::MIN;
 
@@ -112,6 +112,7 @@ impl Network {
         if self.game == game { Ok(self) } else { Err(refusal) }
     }
 
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn save(&self, path: &Path) -> Result<(), FileError> {
         files::replace(path, &self.to_bytes())
     }
@@ -138,7 +139,8 @@ impl Network {
             .ok_or("the network has features that need a newer Scacchia")?;
         let experience = u64::from_le_bytes(reader.array()?);
         let game = if version > 4 { Kind::from_tag(reader.array()?)? } else { Kind::Chess };
-        if game != Kind::Chess && (king_buckets != KingBuckets::ONE || feature_set > FeatureSet::Sides || version > 5) {
+        let has_policy = if version > 6 { reader.array()? != [0] } else { version == 6 };
+        if game != Kind::Chess && (king_buckets != KingBuckets::ONE || feature_set > FeatureSet::Sides || has_policy) {
             return Err("the network has a shape that Scacchia cannot use".into());
         }
         let mut network = Self { experience, ..Self::zeroed(game, width / LANES, king_buckets, feature_set) };
@@ -158,7 +160,7 @@ impl Network {
             let rows = if version == 3 { FeatureSet::Sides } else { feature_set }.rows();
             read_weights(&mut reader, &mut network.uncertainty_weights[..rows])?;
         }
-        if version > 5 {
+        if has_policy {
             let bytes = reader.bytes(size_of::<PolicyWeights>())?;
             network.policy = Some(Policy::new(|weights| bytemuck::bytes_of_mut(weights).copy_from_slice(bytes)));
         }
@@ -170,18 +172,13 @@ impl Network {
         Ok(network)
     }
 
-    /// In the earliest version, from the fourth on, that has room for it.
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let version = match (&self.policy, self.game) {
-            (None, Kind::Chess) => 4,
-            (None, _) => 5,
-            (Some(_), _) => 6,
-        };
         let mut body = (self.width() as u16).to_le_bytes().to_vec();
         body.extend(self.king_buckets.0);
         body.push(self.feature_set as u8);
         body.extend(self.experience.to_le_bytes());
-        body.extend((version > 4).then_some(self.game.tag()).into_iter().flatten());
+        body.extend(self.game.tag());
+        body.push(self.policy.is_some().into());
         body.extend(self.wdl.pivots.iter().chain(&self.wdl.spreads).flat_map(|value| value.to_le_bytes()));
         body.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
         for blocks in [&self.output_weights, &self.input_biases, &*self.input_weights, &*self.feature_weights] {
@@ -189,7 +186,7 @@ impl Network {
         }
         write_weights(&mut body, &self.uncertainty_weights[..self.feature_set.rows()]);
         body.extend(self.policy.iter().flat_map(|policy| bytemuck::bytes_of(policy.weights())));
-        FORMAT.as_of(version).seal(&body)
+        FORMAT.seal(&body)
     }
 }
 

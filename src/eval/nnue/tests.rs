@@ -80,7 +80,9 @@ fn fixture(name: &str) -> Network {
 
 #[test]
 fn every_format_is_rewritten_whole_in_the_newest() {
-    assert!(fixture("run-v1/0001.nnue").to_bytes() == fixture("network-v4.nnue").to_bytes());
+    for name in ["run-v1/0001.nnue", "network-v4.nnue", "network-v7.nnue"] {
+        assert!(fixture(name).to_bytes() == include_bytes!("../../../tests/fixtures/network-v7.nnue"), "{name}");
+    }
     let third = fixture("network-v3.nnue");
     let rewritten = Network::from_bytes(&third.to_bytes()).unwrap();
     assert_eq!(rewritten.feature_set, FeatureSet::Sides);

@@ -3,13 +3,15 @@
 use super::outside;
 use super::played_game::fingerprint;
 use super::scored_pgn::PgnTerms;
+use crate::eval::nnue::Network;
 use crate::files::FileError;
 use std::collections::{BTreeSet, HashSet};
 use std::fmt;
 use std::path::Path;
 
+/// What some games add up to. It displays in one line.
 #[derive(Default)]
-pub(crate) struct Tally {
+pub struct Tally {
     kinds: BTreeSet<&'static str>,
     positions: u64,
     /// By the number of the outcome.
@@ -17,17 +19,25 @@ pub(crate) struct Tally {
     repeats: u64,
 }
 
-#[derive(Default)]
-pub(crate) struct Census {
+/// A count of the games in files, each only once.
+pub struct Census {
+    terms: PgnTerms,
     seen: HashSet<u64>,
-    pub(crate) total: Tally,
+    /// Of all the files so far.
+    pub total: Tally,
 }
 
 impl Census {
+    /// Unless it `trusts_any_player`, PGN counts only if both players are called Scacchia.
+    pub fn new(trusts_any_player: bool) -> Self {
+        let terms = PgnTerms { model: Network::embedded().wdl, trusts_any_player };
+        Self { terms, seen: HashSet::new(), total: Tally::default() }
+    }
+
     /// What a file adds, unless it has no game, and what was wrong with it.
-    pub(crate) fn count(&mut self, path: &Path, terms: PgnTerms) -> (Option<Tally>, Option<FileError>) {
+    pub fn count(&mut self, path: &Path) -> (Option<Tally>, Option<FileError>) {
         let mut own = Tally::default();
-        let problem = outside::read(path, terms, &mut |kind, game| {
+        let problem = outside::read(path, self.terms, &mut |kind, game| {
             let is_new = self.seen.insert(fingerprint(&game.encode()));
             for tally in [&mut own, &mut self.total] {
                 tally.kinds.insert(kind.name());

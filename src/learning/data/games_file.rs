@@ -3,7 +3,7 @@
 use super::played_game::PlayedGame;
 use crate::files::{self, FileError, Format, InFile};
 use crate::rules::Kind;
-use std::fs::{File, OpenOptions};
+use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -12,9 +12,8 @@ pub(super) const FORMAT: Format = Format { name: "games file", magic: *b"SCACGAM
 const FRAME_BYTES: usize = 6;
 const LONGEST_FRAME: usize = FRAME_BYTES + u16::MAX as usize;
 
-/// Only the other games need the second version, which names the game.
 pub(crate) fn header(kind: Kind) -> Vec<u8> {
-    if kind == Kind::Chess { FORMAT.as_of(1).header() } else { [FORMAT.header(), kind.tag().into()].concat() }
+    [FORMAT.header(), kind.tag().into()].concat()
 }
 
 pub(crate) fn frame(body: &[u8]) -> Vec<u8> {
@@ -52,11 +51,11 @@ impl<R: Read> Scanner<R> {
                 .map(|_| bytes)
                 .map_err(|error| files::cause_of(&error))
         };
-        let kind = match FORMAT.after_header(&read(Format::HEADER_BYTES)?)?.0 {
-            1 => Kind::Chess,
-            _ => Kind::from_tag(files::Reader(&read(Kind::TAG_BYTES)?).array()?)?,
+        let (kind, tag_bytes) = match FORMAT.after_header(&read(Format::HEADER_BYTES)?)?.0 {
+            1 => (Kind::Chess, 0),
+            _ => (Kind::from_tag(files::Reader(&read(Kind::TAG_BYTES)?).array()?)?, Kind::TAG_BYTES),
         };
-        Ok((kind, Self::at(source, header(kind).len() as u64)))
+        Ok((kind, Self::at(source, (Format::HEADER_BYTES + tag_bytes) as u64)))
     }
 
     pub(super) fn at(source: R, offset: u64) -> Self {
@@ -78,8 +77,8 @@ impl<R: Read> Scanner<R> {
             if let Some(length) = stated_length(rest).or_else(|| is_in_step.then(|| length_by_checksum(rest)).flatten())
             {
                 self.gaps += u64::from(!is_in_step);
-                self.index = self.index + FRAME_BYTES + length;
-                self.offset = self.offset + (FRAME_BYTES + length) as u64;
+                self.index += FRAME_BYTES + length;
+                self.offset += (FRAME_BYTES + length) as u64;
                 self.end_of_games = self.offset;
                 self.has_torn_tail = false;
                 return Ok(Some(&self.buffer[self.index - length..self.index]));
@@ -137,14 +136,13 @@ pub(crate) struct GamesFile {
 }
 
 impl GamesFile {
-    /// Makes the file if there is none. If it is `exclusive`, no other writer may have it.
-    pub(crate) fn open(path: &Path, kind: Kind, exclusive: bool) -> Result<Self, FileError> {
-        if !path.exists() || files::open(path)?.metadata().in_file(path)?.len() == 0 {
-            files::replace(path, &header(kind))?;
-        }
-        let file = OpenOptions::new().read(true).write(true).open(path).in_file(path)?;
-        if exclusive && !files::lock(&file) {
-            return Err(FileError::new(path, "another job is writing this file"));
+    /// Makes the file if there is none. No other writer may have it.
+    pub(crate) fn open(path: &Path, kind: Kind) -> Result<Self, FileError> {
+        files::check_writable(path)?;
+        let mut file =
+            files::open_alone(path)?.ok_or_else(|| FileError::new(path, "another job is writing this file"))?;
+        if file.metadata().in_file(path)?.len() == 0 {
+            file.write_all(&header(kind)).and_then(|()| file.rewind()).in_file(path)?;
         }
         let (found, mut scanner) = Scanner::after_header(&file).in_file(path)?;
         if found != kind {
@@ -155,7 +153,7 @@ impl GamesFile {
         let mut last_game = Vec::new();
         while let Some(body) = scanner.next().in_file(path)? {
             games += 1;
-            positions = positions + PlayedGame::positions_in(body).unwrap_or(0);
+            positions += PlayedGame::positions_in(body).unwrap_or(0);
             body.clone_into(&mut last_game);
         }
         let damage = scanner.damage();
@@ -170,7 +168,7 @@ impl GamesFile {
         }
         self.file.write_all(&frame(&game.encode())).in_file(&self.path)?;
         self.games += 1;
-        self.positions = self.positions + game.moves.len() as u64;
+        self.positions += game.moves.len() as u64;
         Ok(())
     }
 }
@@ -185,7 +183,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("games");
         std::fs::write(&path, bytes).unwrap();
-        let mut file = GamesFile::open(&path, Kind::Chess, false).unwrap();
+        let mut file = GamesFile::open(&path, Kind::Chess).unwrap();
         let (games, is_damaged) = (file.games, file.damage.is_some());
         file.append(&mate_in_one()).unwrap();
         (games, is_damaged, std::fs::read(&path).unwrap())
@@ -205,7 +203,7 @@ mod tests {
         let game = frame(&mate_in_one().encode());
         for bit in 0..game.len() * 3 * 8 {
             let mut bytes = [header(Kind::Chess), game.repeat(3)].concat();
-            bytes[Format::HEADER_BYTES + bit / 8] ^= 1 << (bit % 8);
+            bytes[header(Kind::Chess).len() + bit / 8] ^= 1 << (bit % 8);
             let is_in_length = bit / 8 % game.len() < 2;
             assert_eq!(
                 append_to(&bytes),

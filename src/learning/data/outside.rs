@@ -18,22 +18,9 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 }
 
 /// The files that these paths name. A folder stands for the games in it, at any depth.
-pub(crate) fn files_in(paths: &[PathBuf]) -> Vec<Result<PathBuf, FileError>> {
+pub fn files_in(paths: &[PathBuf]) -> Vec<Result<PathBuf, FileError>> {
     let expand = |path: &PathBuf| {
-        let walk = walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_map(|entry| match entry {
-            Ok(entry) if entry.path().is_dir() => None,
-            Ok(entry)
-                if entry.depth() > 0 && !EXTENSIONS.iter().any(|extension| has_extension(entry.path(), extension)) =>
-            {
-                None
-            }
-            Ok(entry) => Some(Ok(entry.into_path())),
-            Err(error) => Some(Err(FileError::new(
-                error.path().unwrap_or(path),
-                error.io_error().map_or(error.to_string(), files::cause_of),
-            ))),
-        });
-        let found: Vec<_> = walk.collect();
+        let found = if path.is_dir() { files::files_in(path, &EXTENSIONS) } else { vec![Ok(path.clone())] };
         if found.is_empty() { vec![Err(FileError::new(path, "the folder has no games files or PGN"))] } else { found }
     };
     paths.iter().flat_map(expand).collect()
@@ -45,7 +32,7 @@ pub(super) type Visitor<'a> = &'a mut dyn FnMut(Kind, &PlayedGame) -> Result<(),
 /// Shows `visit` every sound game of a file. The error says what was left out.
 pub(crate) fn read(path: &Path, terms: PgnTerms, visit: Visitor) -> Result<(), FileError> {
     let mut reading = Reading { terms, visit, good: 0, bad: 0, first_fault: None };
-    let file = BufReader::new(files::open(path)?);
+    let file = BufReader::new(files::open_stream(path)?);
     if has_extension(path, "tar") { reading.archive(file) } else { reading.member(path, file) }.in_file(path)?;
     match (reading.good, reading.bad, reading.first_fault) {
         (0, _, None) => Err(FileError::new(path, "there are no games")),
@@ -122,4 +109,8 @@ impl Reading<'_> {
             }
         }
     }
+}
+
+pub(crate) fn wrong_game(found: Kind, wanted: Kind) -> String {
+    format!("it holds games of {}, not {}", found.name(), wanted.name())
 }

@@ -3,8 +3,8 @@
 use super::storable::Storable;
 use crate::files::Reader;
 use crate::random::scramble;
-use crate::rules::chess::{Color, Ending};
-use crate::rules::{Kind, with_game};
+use crate::rules::chess::Color;
+use crate::rules::{AnyGame, Ending, Kind, with_game};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
@@ -70,7 +70,7 @@ impl PlayedGame {
         fn replay_as<G: Storable>(_: &G, game: &PlayedGame, kind: Kind) -> Result<(), String> {
             game.replay::<G>(kind, |_, _, _| {})
         }
-        with_game!(&kind.start(), |start| replay_as(start, self, kind))
+        with_game!(&AnyGame::new(kind), |start| replay_as(start, self, kind))
     }
 
     pub(crate) fn encode(&self) -> Vec<u8> {

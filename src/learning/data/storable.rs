@@ -32,7 +32,10 @@ impl Storable for chess::Game {
 
 impl Storable for variants::Game {
     fn set_up(kind: Kind, fen: Option<&str>) -> Result<Self, String> {
-        match kind.set_up(fen.unwrap_or(kind.start_fen()), Spelling::USUAL).map_err(|error| error.to_string())?.0 {
+        match AnyGame::from_fen(kind, fen.unwrap_or(kind.start_fen()), Spelling::USUAL)
+            .map_err(|error| error.to_string())?
+            .0
+        {
             AnyGame::Variant(game) => Ok(game),
             AnyGame::Chess(_) => Err("chess has a type of its own".into()),
         }

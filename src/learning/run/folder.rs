@@ -163,7 +163,5 @@ impl Run {
 }
 
 fn lock(folder: &Path) -> Result<File, FileError> {
-    let path = folder.join(LOCK);
-    let file = File::create(&path).in_file(&path)?;
-    if files::lock(&file) { Ok(file) } else { Err(FileError::new(folder, "another `learn` is using this folder")) }
+    files::open_alone(&folder.join(LOCK))?.ok_or_else(|| FileError::new(folder, "another `learn` is using this folder"))
 }

@@ -5,9 +5,9 @@ use crate::files::FileError;
 use crate::learning::data::played_game::PlayedGame;
 use crate::learning::recipe::Recipe;
 use crate::learning::selfplay::{game, player};
+use crate::progress::progress_bar;
 use crate::random::Random;
 use crate::rules::chess::Color;
-use crate::terminal::progress_bar;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -42,4 +42,26 @@ pub(super) fn play_match(
     });
     bar.finish_and_clear();
     outcomes.into_iter().collect::<Result<(), _>>().map(|()| tally.map(AtomicU32::into_inner))
+}
+
+/// A few hundred games cannot show a small gain, so a network passes unless it is clearly worse.
+pub(super) fn passes(games: [u32; 3]) -> bool {
+    let (gain, error) = super::generation::gain(games);
+    gain + 1.5 * error >= 0.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::learning::trainer::model::first_network;
+    use crate::rules::Kind;
+
+    #[test]
+    fn a_worse_network_is_rejected_and_a_better_one_passes() {
+        let (weak, strong) = (Arc::new(first_network(Kind::Chess, &mut Random::new(1))), Network::embedded());
+        let verdict =
+            |networks| passes(play_match(networks, &Recipe::at(Kind::Chess, 0), 12, &|| false, &|_| Ok(())).unwrap());
+        assert_eq!([verdict([&weak, &strong]), verdict([&strong, &weak])], [false, true]);
+        assert!(passes([48, 100, 52]) && !passes([35, 100, 65]));
+    }
 }

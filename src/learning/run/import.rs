@@ -53,7 +53,7 @@ impl<'a> Importer<'a> {
         let mut failure = None;
         let problem = outside::read(path, terms, &mut |kind, game| {
             if kind != self.kind {
-                return Err(format!("it holds games of {}, not {}", kind.name(), self.kind.name()));
+                return Err(outside::wrong_game(kind, self.kind));
             }
             self.add(&mut part, game).map_err(|error| failure.insert(error).to_string())
         });

@@ -18,9 +18,9 @@ use crate::learning::trainer::samples::sample::Sample;
 use crate::learning::trainer::samples::variants::VariantSample;
 use crate::learning::trainer::{descent, policy_model};
 use crate::memory;
+use crate::progress::progress_bar;
 use crate::random::Random;
 use crate::rules::Kind;
-use crate::terminal::progress_bar;
 use std::error::Error;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -45,7 +45,10 @@ struct Learner<'a> {
 }
 
 /// Learns until the time is up or `interrupted` is set, and tells `say` of each generation.
-pub(crate) fn learn(plan: &Plan, interrupted: &AtomicBool, say: &(dyn Fn(&str) + Sync)) -> Result<(), Box<dyn Error>> {
+///
+/// # Errors
+/// If the run cannot be opened or written, or the outside games are of no use.
+pub fn learn(plan: &Plan, interrupted: &AtomicBool, say: &(dyn Fn(&str) + Sync)) -> Result<(), Box<dyn Error>> {
     let pool = crate::search::search_threads(plan.threads)?;
     let (run, best) = plan.open_run(say)?;
     let best = Arc::new(best);
@@ -59,8 +62,8 @@ pub(crate) fn learn(plan: &Plan, interrupted: &AtomicBool, say: &(dyn Fn(&str) +
         if plan.only_trains { "Training" } else { "Playing" },
         learner.run.generation(),
         learner.best.game.name(),
-        plan.threads,
-        if plan.threads == 1 { "" } else { "s" },
+        pool.current_num_threads(),
+        if pool.current_num_threads() == 1 { "" } else { "s" },
         feed::room() >> 20,
     ));
     Ok(pool.install(|| learner.learn(say))?)
@@ -102,7 +105,7 @@ impl Learner<'_> {
     }
 
     fn core_hours(&self) -> f64 {
-        self.earlier_core_hours + self.started.elapsed().as_secs_f64() / 3600.0 * self.plan.threads as f64
+        self.earlier_core_hours + self.started.elapsed().as_secs_f64() / 3600.0 * rayon::current_num_threads() as f64
     }
 
     fn save(&mut self) -> Result<(), FileError> {
@@ -121,7 +124,7 @@ impl Learner<'_> {
         let experience = self.run.manifest.generations.last().map_or(self.best.experience, |last| last.experience);
         let recipe = self.recipe(experience);
         let own_path = self.run.games_path(self.run.generation());
-        let games_file = Mutex::new(GamesFile::open(&own_path, self.best.game, false)?);
+        let games_file = Mutex::new(GamesFile::open(&own_path, self.best.game)?);
         let outside =
             self.run.games_files()?.into_iter().filter(|file| file.0 == self.run.generation() && file.1 != own_path);
         let outside: u64 =
@@ -223,11 +226,9 @@ impl Learner<'_> {
         if self.is_interrupted() {
             return Ok(None);
         }
-        // A few hundred games cannot show a small gain, so a network is kept unless it is clearly worse.
-        let (gain, error) = generation::gain(games);
         let experience = network.experience;
         let width = network.width();
-        let promoted = gain + 1.5 * error >= 0.0;
+        let promoted = gate::passes(games);
         network.save(&self.run.network_path(self.run.generation()))?;
         if promoted {
             self.best = network;

@@ -2,15 +2,14 @@
 
 use super::openings::{self, Opening};
 use super::player::{self, Effort};
-use crate::eval::nnue::Network;
+use crate::engine::Engine;
 use crate::files::{self, FileError, InFile};
 use crate::learning::recipe::Recipe;
 use crate::random::Random;
-use crate::record;
-use crate::rules::chess::{Game, Position, epd};
-use crate::text::{self, Lines};
+use crate::record::PgnReader;
+use crate::rules::chess::{Epd, Game, Position};
+use crate::text::Lines;
 use std::path::Path;
-use std::sync::Arc;
 
 /// A larger book is represented by this many of its entries, drawn at random.
 const MOST_STARTS: usize = 4096;
@@ -22,11 +21,15 @@ const MOST_ATTEMPTS: usize = 10_000;
 
 /// Without a book, the openings of our own self-play. With one, its positions after a few random moves. They end only
 /// if the book leads to no playable position.
-pub(crate) fn openings(
-    network: &Arc<Network>,
+///
+/// # Errors
+/// If the book cannot be read, or has no positions.
+pub fn openings(
+    engine: &Engine,
     seed: u64,
     book: Option<&Path>,
-) -> Result<impl Iterator<Item = Position>, FileError> {
+) -> Result<impl Iterator<Item = Position> + use<>, FileError> {
+    let network = engine.network();
     let mut engine = player::engine(network);
     let mut random = Random::new(seed);
     let starts = book.map(|path| read_book(path, &mut random)).transpose()?;
@@ -57,33 +60,38 @@ fn read_book(path: &Path, random: &mut Random) -> Result<Vec<Position>, FileErro
 
 /// A line that does not begin with a board is a title or a comment.
 fn read_epd(path: &Path, random: &mut Random) -> Result<Vec<Position>, FileError> {
-    let mut lines = Lines::new(files::open(path)?);
+    let mut lines = Lines::new(files::open(path)?, None);
     let mut sample = Reservoir::new(random);
     let mut starts = Vec::new();
     while lines.advance().in_file(path)? {
-        if lines.line().iter().take_while(|&&byte| byte != b'"').filter(|&&byte| byte == b'/').nth(2).is_some() {
-            sample.offer(|| (lines.number(), text::decode(lines.line())));
+        if lines.line().bytes().take_while(|&byte| byte != b'"').filter(|&byte| byte == b'/').nth(2).is_some() {
+            sample.offer(|| (lines.number(), lines.line().to_string()));
         }
     }
     for (number, line) in sample.items {
-        for (_, record) in epd::lines(&line)
+        for (_, record) in Epd::lines(&line)
             .filter(|(_, record)| record.split(' ').next().is_some_and(|board| board.matches('/').count() > 2))
         {
-            let position = epd::Epd::parse(record).fen.parse();
+            let position = Epd::parse(record).fen.parse();
             starts.push(position.map_err(|cause| FileError::new(path, format!("line {number}: {cause}")))?);
         }
     }
     Ok(starts)
 }
 
+/// The games are drawn in a first reading, so that only their moves need be checked.
 fn read_pgn(path: &Path, random: &mut Random) -> Result<Vec<Position>, FileError> {
-    let mut splitter = record::Splitter::new(files::open(path)?, 0);
-    let mut passages = Reservoir::new(random);
-    while let Some(passage) = splitter.next().in_file(path)? {
-        passages.offer(|| passage);
+    let mut reader = PgnReader::new(files::open(path)?);
+    let mut sample = Reservoir::new(random);
+    while reader.skip_game().in_file(path)? {
+        sample.offer(|| reader.number());
     }
+    sample.items.sort_unstable();
+    let mut reader = PgnReader::new(files::open(path)?);
     let mut starts = Vec::new();
-    for record in passages.items.iter().flat_map(record::Passage::records) {
+    for number in sample.items {
+        while reader.number() + 1 < number && reader.skip_game().in_file(path)? {}
+        let Some(record) = reader.next() else { break };
         starts.push(record.in_file(path)?.game().in_file(path)?.position().clone());
     }
     Ok(starts)

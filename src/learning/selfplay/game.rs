@@ -7,6 +7,7 @@ use crate::eval::score::Score;
 use crate::learning::data::played_game::{Outcome, PlayedGame};
 use crate::learning::recipe::Recipe;
 use crate::random::Random;
+use crate::rules::AnyGame;
 use crate::rules::chess::Color;
 use crate::rules::with_game;
 use std::ops::Range;
@@ -74,7 +75,7 @@ pub(crate) fn training_game(engine: &mut Engine, recipe: &Recipe, seed: u64) -> 
         };
         play(std::slice::from_mut(engine), opening, extent, effort)
     }
-    with_game!(&recipe.shape.game.start(), |start| play_as(start, engine, recipe, Random::new(seed)))
+    with_game!(&AnyGame::new(recipe.shape.game), |start| play_as(start, engine, recipe, Random::new(seed)))
 }
 
 /// Two games from one opening. The first engine has White in the first.
@@ -94,7 +95,7 @@ pub(crate) fn pair(engines: &mut [Engine; 2], recipe: &Recipe, nodes: u64, rando
             game
         })
     }
-    with_game!(&recipe.shape.game.start(), |start| play_as(start, engines, recipe, nodes, random))
+    with_game!(&AnyGame::new(recipe.shape.game), |start| play_as(start, engines, recipe, nodes, random))
 }
 
 /// Plays a game. One engine plays both sides, or the first of two is White.

@@ -7,54 +7,84 @@ use crate::files::FileError;
 use crate::learning::data::games_file::GamesFile;
 use crate::learning::data::played_game::PlayedGame;
 use crate::learning::recipe::Recipe;
-use crate::random::scramble;
-use crate::terminal::progress_bar;
+use crate::learning::trainer::model::first_network;
+use crate::progress::progress_bar;
+use crate::random::{Random, scramble};
+use crate::rules::Kind;
+use crate::search::search_threads;
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::error::Error;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-pub(crate) struct SelfPlayJob {
-    pub(crate) network: Arc<Network>,
-    pub(crate) seed: u64,
-    /// It ends when the file has this many games or positions, or after this long.
-    pub(crate) games: u64,
-    pub(crate) positions: u64,
-    pub(crate) time: Duration,
-    /// An override of the recipe.
-    pub(crate) nodes: Option<u64>,
+/// A file's worth of self-play. It ends at the first of its limits.
+#[derive(Default)]
+pub struct SelfPlayJob {
+    /// Without one, the built-in network plays.
+    pub network: Option<PathBuf>,
+    /// Without one, that of the network, or else chess.
+    pub game: Option<Kind>,
+    /// It decides every game.
+    pub seed: u64,
+    /// How many games the file is to have.
+    pub games: Option<u64>,
+    /// How many positions it is to have.
+    pub positions: Option<u64>,
+    /// How long to play.
+    pub time: Option<Duration>,
+    /// The soft node limit of a move, in place of the recipe's.
+    pub nodes: Option<u64>,
+    /// Zero means as many as the machine runs at once.
+    pub threads: usize,
 }
 
 impl SelfPlayJob {
-    /// Plays on the current thread pool, and returns the games and positions in the file.
-    pub(crate) fn run(&self, path: &Path) -> Result<(u64, u64), FileError> {
+    /// Makes or finishes a games file, and returns how many games and positions that has.
+    ///
+    /// # Errors
+    /// If the network cannot be read, or the file cannot be written or belongs to another job.
+    pub fn run(&self, path: &Path) -> Result<(u64, u64), Box<dyn Error>> {
+        let network = match (&self.network, self.game) {
+            (Some(path), Some(game)) => Arc::new(Network::load_for(game, path)?),
+            (Some(path), None) => Arc::new(Network::load(path)?),
+            (None, game) => {
+                let game = game.unwrap_or_default();
+                Network::embedded_for(game).unwrap_or_else(|| Arc::new(first_network(game, &mut Random::new(0))))
+            }
+        };
+        Ok(search_threads(self.threads)?.install(|| self.play(&network, path))?)
+    }
+
+    fn play(&self, network: &Arc<Network>, path: &Path) -> Result<(u64, u64), FileError> {
+        let [most_games, most_positions] = [self.games, self.positions].map(|limit| limit.unwrap_or(u64::MAX));
         let started = Instant::now();
-        let recipe = Recipe::at(self.network.game, self.network.experience);
+        let recipe = Recipe::at(network.game, network.experience);
         let recipe = recipe.with_nodes(self.nodes);
         let play = |engine: &mut _, number: u64| {
             game::training_game(engine, &recipe, scramble(self.seed).wrapping_add(number))
         };
-        let file = GamesFile::open(path, self.network.game, true)?;
+        let file = GamesFile::open(path, network.game)?;
         if let Some(damage) = &file.damage {
             return Err(FileError::new(path, format!("{damage}, so choose another name")));
         }
-        if file.games > 0 && play(&mut player::engine(&self.network), file.games - 1).encode() != file.last_game {
+        if file.games > 0 && play(&mut player::engine(network), file.games - 1).encode() != file.last_game {
             return Err(FileError::new(
                 path,
                 "it holds the games of another seed, network or version, so choose another name",
             ));
         }
-        let is_full = |file: &GamesFile| file.games >= self.games || file.positions >= self.positions;
-        let bar = progress_bar("playing", self.games.min(self.positions));
+        let is_full = |file: &GamesFile| file.games >= most_games || file.positions >= most_positions;
+        let bar = progress_bar("playing", most_games.min(most_positions));
         let next = AtomicU64::new(file.games);
         let shared = Mutex::new((file, BTreeMap::<u64, PlayedGame>::new()));
         let locked = || shared.lock().unwrap_or_else(PoisonError::into_inner);
         let outcomes = rayon::broadcast(|_| {
-            let mut engine = player::engine(&self.network);
-            while started.elapsed() < self.time && !is_full(&locked().0) {
+            let mut engine = player::engine(network);
+            while self.time.is_none_or(|time| started.elapsed() < time) && !is_full(&locked().0) {
                 let number = next.fetch_add(1, Relaxed);
-                if number >= self.games {
+                if number >= most_games {
                     break;
                 }
                 let game = play(&mut engine, number);
@@ -62,9 +92,9 @@ impl SelfPlayJob {
                 waiting.insert(number, game);
                 while let Some(game) = waiting.remove(&file.games).filter(|_| !is_full(file)) {
                     // No thread may go on past a game that is missing.
-                    file.append(&game).inspect_err(|_| file.games = self.games)?;
+                    file.append(&game).inspect_err(|_| file.games = most_games)?;
                 }
-                bar.set_position(if self.games <= self.positions { file.games } else { file.positions });
+                bar.set_position(if most_games <= most_positions { file.games } else { file.positions });
             }
             Ok(())
         });

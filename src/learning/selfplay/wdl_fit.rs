@@ -6,12 +6,16 @@ use super::player::{self, Effort};
 use crate::engine::Engine;
 use crate::eval::WdlModel;
 use crate::eval::nnue::Network;
+use crate::files;
 use crate::learning::data::played_game::PlayedGame;
+use crate::progress::progress_bar;
 use crate::random::Random;
 use crate::rules::Kind;
 use crate::rules::chess::{Color, Game};
-use crate::terminal::progress_bar;
+use crate::search::search_threads;
 use rayon::prelude::*;
+use std::error::Error;
+use std::path::Path;
 use std::sync::Arc;
 
 /// Scores beyond this say nothing more about the shape of the curve.
@@ -24,8 +28,21 @@ struct Observation {
     result: f32,
 }
 
-/// Plays `games` games at `nodes` a move, on the current thread pool, and fits a model to them.
-pub(crate) fn fit_wdl(network: &Arc<Network>, games: u64, nodes: u64) -> WdlModel {
+/// Lets the network in a file play `games` games at `nodes` a move, and replaces its win model by one that fits them.
+/// Returns that model's pivots and spreads, each for no, half and all material.
+///
+/// # Errors
+/// If the file is no network for chess, or cannot be written.
+pub fn fit_wdl(path: &Path, games: u64, nodes: u64, threads: usize) -> Result<[[f32; 3]; 2], Box<dyn Error>> {
+    let mut network = Network::load_for(Kind::Chess, path)?;
+    files::check_writable(path)?;
+    let player = Arc::new(Network::load(path)?);
+    network.wdl = search_threads(threads)?.install(|| model_of(&player, games, nodes));
+    network.save(path)?;
+    Ok([network.wdl.pivots, network.wdl.spreads])
+}
+
+fn model_of(network: &Arc<Network>, games: u64, nodes: u64) -> WdlModel {
     let bar = progress_bar("playing", games);
     let play = |engine: &mut [_; 1], seed| {
         bar.inc(1);

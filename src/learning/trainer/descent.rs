@@ -6,8 +6,8 @@ use super::optimiser::StepSize;
 use super::samples::sample::Sample;
 use crate::files::FileError;
 use crate::learning::recipe::Recipe;
+use crate::progress::progress_bar;
 use crate::random::Random;
-use crate::terminal::progress_bar;
 
 /// The optimiser starts each generation knowing nothing of the gradients, so its first steps are short.
 const WARM_UP_STEPS: f32 = 40.0;

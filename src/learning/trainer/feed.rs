@@ -117,7 +117,7 @@ mod tests {
     fn a_small_buffer_still_serves_every_sample_once_a_pass() {
         let (folder, mut random) = (tempfile::tempdir().unwrap(), Random::new(1));
         let path = folder.path().join("games");
-        let (mut file, mut game) = (GamesFile::open(&path, Kind::Chess, false).unwrap(), mate_in_one());
+        let (mut file, mut game) = (GamesFile::open(&path, Kind::Chess).unwrap(), mate_in_one());
         for number in 0..10_000 {
             game.moves[0].1 = number / 100;
             file.append(&game).unwrap();

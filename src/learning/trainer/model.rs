@@ -124,7 +124,7 @@ fn count_material(network: &mut Network, random: &mut Random) {
     const COUNTERS: usize = 8;
     network.input_biases[0].0[..COUNTERS].fill(ACTIVATION_CEILING / 2);
     for (color, role) in Color::BOTH.into_iter().flat_map(|color| Role::ALL.map(|role| (color, role))) {
-        for square in (0..64).map(Square::new) {
+        for square in Square::all() {
             let input = usize::from(nnue::input(Piece::new(color, role).index(), square));
             network.input_weights[input].0[..COUNTERS].fill((role.value() / 25 * color.pick(1, -1)) as i16);
         }

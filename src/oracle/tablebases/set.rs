@@ -46,7 +46,7 @@ impl Tablebases {
             |kind: &shakmaty_syzygy::TableType| path.extension().is_some_and(|extension| extension == kind.ext);
         let Some(kind) = [Chess::TBW, Chess::TBZ].into_iter().find(is_its_kind) else { return Ok(()) };
         // A scratch set checks the name and the size, because a table cannot be taken out again.
-        match Tablebase::<Chess>::new().add_file(path) {
+        match Tablebase::<Chess>::with_filesystem(Arc::new(Storage::default())).add_file(path) {
             Err(error) if error.kind() == ErrorKind::InvalidInput => return Ok(()),
             Err(error) if error.kind() == ErrorKind::InvalidData => {
                 return Err(FileError::new(path, TRUNCATED));
@@ -131,8 +131,8 @@ fn list(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::chess::epd;
-    use crate::rules::chess::tests::shared;
+    use crate::rules::chess::Epd;
+    use crate::rules::chess::tests::{fixture, shared};
 
     #[test]
     #[ignore = "needs ../shared"]
@@ -140,7 +140,7 @@ mod tests {
         let (tablebases, problems) = Tablebases::open(shared("data/syzygy").to_str().unwrap());
         assert!(problems.is_empty());
         let text = files::read_text(&shared("data/epd/syzygy-probes.epd")).unwrap();
-        let records: Vec<_> = epd::lines(&text).map(|(_, line)| epd::Epd::parse(line)).collect();
+        let records: Vec<_> = Epd::lines(&text).map(|(_, line)| Epd::parse(line)).collect();
         assert_eq!(records.len(), 200);
         for record in records {
             let (position, expected) = (record.fen.parse().unwrap(), |name| record.operand(name).unwrap().parse().ok());
@@ -156,8 +156,7 @@ mod tests {
     #[test]
     #[ignore = "needs ../shared"]
     fn the_header_of_every_table_gives_its_length() {
-        let paths =
-            ["data/syzygy", "data/syzygy/5-piece-wdl-only"].map(|folder| list(&shared(folder)).unwrap()).concat();
+        let paths = ["data/syzygy", "data/syzygy/5-man-wdl-only"].map(|folder| list(&shared(folder)).unwrap()).concat();
         for path in paths.iter().filter(|path| path.is_file()) {
             let (mut file, name) = (files::open(path).unwrap(), path.file_stem().unwrap().to_str().unwrap());
             file.read_exact(&mut [0; 4]).unwrap();
@@ -167,16 +166,15 @@ mod tests {
     }
 
     #[test]
-    #[ignore = "needs ../shared"]
     fn damage_is_reported_once_and_never_crashes() {
-        let (folder, whole) = (tempfile::tempdir().unwrap(), files::read(&shared("data/syzygy/KBNvK.rtbw")).unwrap());
-        let (path, position) = (folder.path().join("KBNvK.rtbw"), "8/8/8/3k4/8/8/8/KBN5 w - -".parse().unwrap());
+        let (folder, whole) = (tempfile::tempdir().unwrap(), std::fs::read(fixture("syzygy/KRvK.rtbw")).unwrap());
+        let (path, position) = (folder.path().join("KRvK.rtbw"), "8/8/8/3k4/8/8/8/KR6 b - -".parse().unwrap());
         let open = |bytes: &[u8]| {
             std::fs::write(&path, bytes).unwrap();
             Tablebases::open(folder.path().to_str().unwrap())
         };
         assert!(open(&whole[..whole.len() - 64]).1[0].to_string().contains("truncated"));
-        for index in (4..whole.len()).step_by(13) {
+        for index in (4..whole.len()).step_by(3) {
             let mut bytes = whole.clone();
             bytes[index] ^= 0x55;
             open(&bytes).0.wdl_after_zeroing(&position);
@@ -184,7 +182,7 @@ mod tests {
         let (tablebases, _) = open(&whole);
         std::fs::remove_file(&path).unwrap();
         let failures = [(); 2].map(|()| (tablebases.wdl_after_zeroing(&position), tablebases.take_failures()));
-        let message = "the wdl table KBNvK cannot be read: the path does not exist".to_string();
+        let message = "the wdl table KRvK cannot be read: the path does not exist".to_string();
         assert_eq!(failures, [(None, vec![message]), (None, Vec::new())]);
     }
 }

@@ -1,12 +1,12 @@
 //! Portable Game Notation (PGN), as programs write it and as people type it.
 
-mod parser;
+mod movetext;
 mod reader;
-mod splitter;
 #[cfg(test)]
 mod tests;
-pub(super) mod tokens;
+mod tokens;
+mod words;
 mod writer;
 
 pub use reader::{PgnError, PgnReader};
-pub(crate) use splitter::{Passage, Splitter};
+pub(crate) use writer::write_line;

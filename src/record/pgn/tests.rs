@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 /// Each game's moves and result on one line, or its error.
 fn read(bytes: impl AsRef<[u8]>) -> Vec<String> {
-    let show = |record: Record| format!("{} {}", record.main_line, record.result());
+    let show = |record: Record| record.to_string().split_once("\n\n").unwrap().1.trim().replace('\n', " ");
     PgnReader::new(bytes.as_ref()).map(|game| game.map_or_else(|error| error.to_string(), show)).collect()
 }
 
@@ -69,16 +69,77 @@ fn a_bad_game_gets_one_message_and_spares_the_next() {
 }
 
 #[test]
+fn a_semicolon_begins_a_comment_in_a_game_with_tags() {
+    assert_eq!(read("[Event \"x\"]\n1. e4 e5 ; 2. Nf3 a6\n*"), ["1. e4 e5 { 2. Nf3 a6 } *"]);
+}
+
+#[test]
+fn a_damaged_game_stays_one_game_and_spares_the_next() {
+    for (bad, cause) in [
+        ("[FEN \"k7/8/8/8/8/8/4P3/K7 w - e3 0 1\r\"]\n[White \"a\"]\n\n1. e4 *", "is not a tag"),
+        ("FEN \"k7/8/8/8/8/8/4P3/K7 w - - 0 1\"]\n[White \"a\"]\n\n1. e4 *", "is not a tag"),
+        ("[Site \"a\0b\"]\n[White \"a\"]\n\n1. e4 *", "line 5 has a NUL byte"),
+        ("\n1. e4 \0\0\0 d5", "line 6 has a NUL byte"),
+        ("\n1. e4 e5 [see diagram] 2. d4 *", "the tag 'see' stands among the moves"),
+        ("\n21. e4 e5 *", "it begins at move 21, but has no FEN tag"),
+    ] {
+        let games = read(format!("[Event \"a\"]\n1. c4\n\n[Event \"b\"]\n{bad}\n\n[Event \"c\"]\n1. d4 *"));
+        assert!(games.len() == 3 && games[1].starts_with("game 2 (line 4)") && games[1].ends_with(cause), "{games:?}");
+        assert_eq!([&games[0], &games[2]], ["1. c4 *", "1. d4 *"]);
+    }
+    assert!(read("Sf3 Sf6\nc4 g6")[0].contains("German"));
+    assert_eq!(read(b"\x1f\x8b\x08\0\0\x03Kq\x05\xf3\x10\xe2\x02\0"), ["it is not text"]);
+}
+
+#[test]
+fn a_game_of_tags_alone_takes_no_moves_from_the_next() {
+    for gap in ["", "\n", "\n[Site \"x\"]\n"] {
+        let pgn = format!("[White \"a\"]\n[Black \"b\"]\n{gap}[White \"c\"]\n[Black \"d\"]\n\n1. e4 e5 *");
+        let games: Vec<Record> = PgnReader::new(pgn.as_bytes()).map(Result::unwrap).collect();
+        let outline = |game: &Record| {
+            format!("{} {} {}", game.tag("White").unwrap(), game.tag("Site").unwrap(), game.walk().count())
+        };
+        let second = if gap.len() > 1 { "c x 2" } else { "c ? 2" };
+        assert_eq!(games.iter().map(outline).collect::<Vec<_>>(), ["a ? 0", second]);
+    }
+    assert_eq!(read("[White \"a\"]\n[ECO \"A00\"]\n[ECO \"A01\"]\n\n[Black \"b\"]\n1. e4"), ["1. e4 *"]);
+}
+
+#[test]
+fn plain_chess_is_read_under_any_of_its_names_and_spellings() {
+    for name in ["wild/0", "wild/2", "wild/8a", "wild/fr", "Odds Chess", "Freestyle"] {
+        let pgn = format!(
+            "[Variant \"{name}\"]\n[FEN \"k7/8/8/3pP3/8/8/8/K7\u{200B} w - d6 0 1;\"]\n1.\u{200B}exd6ep\u{200B} Kb8"
+        );
+        assert_eq!(read(pgn), ["1. exd6 Kb8 *"]);
+    }
+    assert_eq!(read("[Game \"Chinese Chess\"]\n[Format \"ICCS\"]\n1. H2-E2 H9-G7"), ["1. h3e3 h10g8 *"]);
+}
+
+#[test]
+fn an_export_begins_with_the_roster_and_has_no_long_line() {
+    let comment = format!("{} {}", "a 5% word ".repeat(90), "長".repeat(200));
+    let pgn = format!("[ECO \"C20\"]\n[black \"b\"]\n[White \"a\"]\n1. e4 {{{comment}}}");
+    let export = PgnReader::new(pgn.as_bytes()).next().unwrap().unwrap().to_string();
+    let names: Vec<&str> = export.lines().take(8).map(|line| &line[1..line.find(' ').unwrap()]).collect();
+    assert_eq!(names, ["Event", "Site", "Date", "Round", "White", "Black", "Result", "ECO"]);
+    assert!(export.lines().all(|line| line.len() <= 255));
+    assert!(export.replace(char::is_whitespace, "").contains(&comment.replace(' ', "")));
+}
+
+#[test]
 #[ignore = "needs ../shared"]
 fn every_reference_file_reads_and_reads_back() {
     let mut games = 0;
     for entry in shared("data/pgn").read_dir().unwrap() {
         for record in PgnReader::new(std::fs::File::open(entry.unwrap().path()).unwrap()).map(Result::unwrap) {
-            assert_eq!(PgnReader::new(record.to_string().as_bytes()).collect::<Vec<_>>(), [Ok(record)]);
+            let pgn = record.to_string();
+            let again: Vec<String> = PgnReader::new(pgn.as_bytes()).map(|game| game.unwrap().to_string()).collect();
+            assert!(again.len() == 1 && again[0].split_whitespace().eq(pgn.split_whitespace()), "{pgn}");
             games += 1;
         }
     }
-    assert_eq!(games, 151);
+    assert_eq!(games, 170);
 }
 
 proptest! {

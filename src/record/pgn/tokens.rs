@@ -1,21 +1,20 @@
-//! The words of PGN.
+//! The tokens of a stream of PGN.
 
-use crate::text::quote;
+use super::words::{self, is_blank, is_dot};
+use crate::record::tags;
+use crate::text::{Lines, is_invisible, quote};
+use std::io::{self, Read};
 
-/// The glyphs that are typed as signs, by their numbers.
-#[rustfmt::skip]
-const SIGNS: [(&str, u8); 22] = [
-    ("!", 1), ("?", 2), ("!!", 3), ("??", 4), ("!?", 5), ("?!", 6), ("□", 7), ("=", 10), ("∞", 13), ("+=", 14),
-    ("+/=", 14), ("⩲", 14), ("=+", 15), ("=/+", 15), ("⩱", 15), ("+/-", 16), ("±", 16), ("-/+", 17), ("∓", 17),
-    ("+-", 18), ("-+", 19), ("N", 146),
-];
+pub(super) const LONGEST_GAME: usize = 4 << 20;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Token {
     Tag(String, String),
+    /// A line that was meant to be a tag, and why it is none.
+    BadTag(String),
     Comment(String),
-    /// `1.` at the start of a line.
-    FirstMove,
+    /// The number of one of White's moves.
+    Number(u32),
     Move(String),
     Nag(u8),
     Open,
@@ -24,217 +23,191 @@ pub(super) enum Token {
     Fault(String),
 }
 
-pub(super) struct Tokens<'a> {
-    rest: &'a str,
+/// A token, and where it began.
+pub(super) struct Placed {
+    pub(super) token: Token,
     pub(super) line: u64,
+    pub(super) begins_line: bool,
+    pub(super) follows_blank_line: bool,
+}
+
+/// What the tokens so far make of the next ones.
+#[derive(Clone, Copy)]
+pub(super) struct Context {
+    /// Where prose is skipped.
+    pub(super) is_between_games: bool,
+    /// Such a game follows the standard, in which a semicolon always begins a comment.
+    pub(super) has_tags: bool,
+}
+
+pub(super) struct Tokens<R> {
+    pub(super) lines: Lines<R>,
+    /// How much of the current line has been taken.
+    taken: usize,
     is_at_line_start: bool,
 }
 
-impl<'a> Tokens<'a> {
-    pub(super) fn new(text: &'a str, line: u64) -> Self {
-        Self { rest: text, line, is_at_line_start: true }
+impl<R: Read> Tokens<R> {
+    pub(super) fn new(lines: Lines<R>) -> Self {
+        Self { lines, taken: 0, is_at_line_start: true }
     }
 
-    fn take(&mut self, length: usize) -> &'a str {
-        let taken;
-        (taken, self.rest) = self.rest.split_at(length);
-        self.line += taken.matches('\n').count() as u64;
-        taken
+    /// How far into the stream the next token lies.
+    pub(super) fn offset(&self) -> u64 {
+        self.lines.bytes_read() - self.rest().len() as u64
     }
 
-    fn take_while(&mut self, holds: impl Fn(char) -> bool) -> &'a str {
-        self.take(self.rest.find(|letter| !holds(letter)).unwrap_or(self.rest.len()))
-    }
-
-    fn rest_of_line(&self) -> &'a str {
-        self.rest.split('\n').next().unwrap_or_default()
-    }
-
-    fn skip_blanks(&mut self) {
-        self.is_at_line_start |= self.take_while(is_blank).contains('\n');
-    }
-
-    /// Skips the lines ahead that are prose, with nothing in them that looks like a move.
-    pub(super) fn skip_titles(&mut self) {
+    pub(super) fn next(&mut self, context: Context) -> io::Result<Option<Placed>> {
+        let mut follows_blank_line = false;
         loop {
-            self.skip_blanks();
-            if !self.is_at_line_start {
-                return;
+            self.take_while(is_blank);
+            if self.rest().is_empty() {
+                follows_blank_line |= self.is_at_line_start;
+                if !self.next_line()? {
+                    return Ok(None);
+                }
+                continue;
             }
-            let first_word = self.rest.split(is_blank).next().unwrap_or_default();
-            let is_numbered = first_word.trim_start_matches(|letter: char| letter.is_ascii_digit()).starts_with('.');
-            if self.rest.is_empty() || self.rest.starts_with(['[', '{', ';']) || result(first_word).is_some() {
-                return;
+            let line = self.lines.number();
+            let begins_line = std::mem::take(&mut self.is_at_line_start);
+            if let Some(token) = self.token(begins_line, context)? {
+                return Ok(Some(Placed { token, line, begins_line, follows_blank_line }));
             }
-            if is_numbered || self.rest.split_inclusive('\n').take(1).flat_map(words).any(looks_like_move) {
-                return;
-            }
-            self.take(self.rest_of_line().len());
         }
+    }
+
+    fn next_line(&mut self) -> io::Result<bool> {
+        self.taken = 0;
+        self.is_at_line_start = true;
+        self.lines.advance()
+    }
+
+    fn rest(&self) -> &str {
+        &self.lines.line()[self.taken..]
+    }
+
+    fn take(&mut self, length: usize) -> &str {
+        self.taken += length;
+        &self.lines.line()[self.taken - length..self.taken]
+    }
+
+    fn take_while(&mut self, holds: impl Fn(char) -> bool) -> &str {
+        self.take(self.rest().find(|letter| !holds(letter)).unwrap_or(self.rest().len()))
+    }
+
+    fn take_rest(&mut self) -> &str {
+        self.take(self.rest().len())
+    }
+
+    fn token(&mut self, begins_line: bool, context: Context) -> io::Result<Option<Token>> {
+        let rest = self.rest();
+        if begins_line && words::has_stray_nul(self.lines.line()) {
+            let fault = format!("line {} has a NUL byte", self.lines.number());
+            return Ok(Some(if self.take_rest().starts_with('[') {
+                Token::BadTag(fault)
+            } else {
+                Token::Fault(fault)
+            }));
+        }
+        if begins_line && words::is_rest_of_tag(rest) && !rest.starts_with('%') {
+            return Ok(Some(self.bad_tag()));
+        }
+        if begins_line && (rest.starts_with('%') || (context.is_between_games && words::is_title(rest))) {
+            self.take_rest();
+            return Ok(None);
+        }
+        Ok(match rest.as_bytes()[0] {
+            b'[' => Some(self.tag()),
+            b'{' => Some(self.comment()?),
+            b';' => self.after_semicolon(context),
+            b'(' | b')' => Some(if self.take(1) == "(" { Token::Open } else { Token::Close }),
+            b'$' => Some(self.nag()),
+            _ => self.word(),
+        })
     }
 
     fn tag(&mut self) -> Token {
-        let line_start = self.rest;
+        let Some((name, value, length)) = words::tag(self.rest()) else { return self.bad_tag() };
+        let tag = Token::Tag(name.into(), value);
+        self.take(length);
+        tag
+    }
+
+    fn bad_tag(&mut self) -> Token {
+        Token::BadTag(format!("{} is not a tag", quote(self.take_rest())))
+    }
+
+    fn nag(&mut self) -> Token {
         self.take(1);
-        self.take_while(|letter| letter == ' ');
-        let name = self.take_while(is_of_tag_name);
-        self.take_while(|letter| letter == ' ' || letter == '\t');
-        match (name.starts_with(char::is_alphabetic), tag_value(self.rest)) {
-            (true, Some((value, length))) => {
-                self.take(length);
-                Token::Tag(name.into(), value)
+        let digits = self.take_while(|letter| letter.is_ascii_digit());
+        let fault = |_| Token::Fault(format!("{} is not an annotation glyph", quote(&format!("${digits}"))));
+        digits.parse().map_or_else(fault, Token::Nag)
+    }
+
+    fn comment(&mut self) -> io::Result<Token> {
+        self.take(1);
+        let mut text = String::new();
+        loop {
+            let part = self.take_while(|letter| letter != '}');
+            // Past the limit the game is refused anyway.
+            if text.len() <= LONGEST_GAME {
+                text.extend([part, "\n"]);
             }
-            _ => {
-                self.take(self.rest_of_line().len());
-                Token::Fault(format!("{} is not a tag", quote(line_start.split('\n').next().unwrap_or_default())))
+            if !self.rest().is_empty() {
+                self.take(1);
+                self.is_at_line_start = false;
+                let has_nul = text.contains('\0');
+                return Ok(if has_nul {
+                    Token::Fault("a comment has a NUL byte".into())
+                } else {
+                    Token::Comment(text.trim().into())
+                });
+            }
+            // A comment may quote a tag, but one that is never closed must not swallow the games that follow.
+            if !self.next_line()? || self.rest().trim_start_matches(is_blank).starts_with("[Event \"") {
+                return Ok(Token::Fault(format!("the comment {} is never closed", quote(text.trim()))));
             }
         }
     }
 
-    fn comment(&mut self) -> Token {
+    fn after_semicolon(&mut self, context: Context) -> Option<Token> {
         self.take(1);
-        let text = self.take_while(|letter| letter != '}');
-        if self.rest.is_empty() {
-            return Token::Fault(format!("the comment {} is never closed", quote(text.trim())));
-        }
-        self.take(1);
-        Token::Comment(text.trim().into())
-    }
-
-    /// A comment to the end of the line, unless the semicolon only stands between moves.
-    fn after_semicolon(&mut self) -> Option<Token> {
-        self.take(1);
-        let ahead = self.rest.split_inclusive([';', '\n']).next().unwrap_or_default();
-        let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
-        let is_movetext = |word| is_number(word) || looks_like_move(word) || result(word).is_some();
-        if words(ahead).next().is_some_and(is_number) && words(ahead).nth(1).is_some() && words(ahead).all(is_movetext)
-        {
+        if !context.has_tags && words::is_next_move(self.rest()) {
             return None;
         }
-        Some(self.take(self.rest_of_line().len()).trim())
-            .filter(|text| !text.is_empty())
-            .map(|text| Token::Comment(text.into()))
+        Some(self.take_rest().trim()).filter(|text| !text.is_empty()).map(|text| Token::Comment(text.into()))
     }
 
-    /// A move number says nothing, but for the first, which begins a game.
-    fn number(&mut self, was_at_line_start: bool) -> Option<Token> {
-        let digits = self.take_while(|letter| letter.is_ascii_digit());
-        let dots = self.take_while(is_dot);
-        let is_white = dots == "." && !self.rest.trim_start_matches(' ').starts_with(is_dot);
-        (was_at_line_start && digits == "1" && is_white).then_some(Token::FirstMove)
+    fn number(&mut self) -> Option<Token> {
+        let number = self.take_while(|letter| letter.is_ascii_digit()).parse().ok();
+        let is_white = self.take_while(is_dot) == "." && !self.rest().trim_start_matches(' ').starts_with(is_dot);
+        number.filter(|_| is_white).map(Token::Number)
     }
 
-    fn word(&mut self, was_at_line_start: bool) -> Option<Token> {
-        let after_digits = self.rest.trim_start_matches(|letter: char| letter.is_ascii_digit());
-        let is_number = after_digits.starts_with(is_dot) && !self.rest.starts_with("0.5");
-        if is_number || (!self.rest.starts_with('0') && after_digits.chars().next().is_none_or(is_blank)) {
-            return self.number(was_at_line_start);
+    fn word(&mut self) -> Option<Token> {
+        let rest = self.rest();
+        let after_digits = rest.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        let is_number = after_digits.starts_with(is_dot) && !rest.starts_with("0.5");
+        if is_number || (!rest.starts_with('0') && after_digits.chars().next().is_none_or(is_blank)) {
+            return self.number();
         }
         let is_sign = |letter| matches!(letter, '!' | '?');
+        let is_of_word =
+            |letter| is_invisible(letter) || !(is_blank(letter) || is_sign(letter) || "{([);$".contains(letter));
         let mut word = self.take_while(is_sign).to_string();
         if word.is_empty() {
-            word = self.take_while(|letter| !is_blank(letter) && !is_sign(letter) && !"{([);$".contains(letter)).into();
+            word = self.take_while(is_of_word).replace(is_invisible, "");
         }
-        if matches!(self.rest.as_bytes(), [b'(', b'Q' | b'R' | b'B' | b'N', b')', ..]) {
+        if matches!(self.rest().as_bytes(), [b'(', b'Q' | b'R' | b'B' | b'N', b')', ..]) {
             word += self.take(3);
             word += self.take_while(|letter| letter == '+' || letter == '#');
         }
         let word = word.replace(['–', '—', '−'], "-");
-        let sign =
-            SIGNS.iter().find(|sign| sign.0 == word || (word.starts_with(is_sign) && word.get(..2) == Some(sign.0)));
-        match (result(&word), sign) {
+        match (tags::result(&word), words::nag(&word)) {
             (Some(result), _) => Some(Token::Result(result)),
-            (_, Some(&(_, nag))) => Some(Token::Nag(nag)),
+            (_, Some(nag)) => Some(Token::Nag(nag)),
             _ if ["e.p.", "ep", "+", "++", "#"].contains(&word.as_str()) => None,
             _ => Some(Token::Move(word)),
         }
     }
-}
-
-impl Iterator for Tokens<'_> {
-    type Item = Token;
-
-    fn next(&mut self) -> Option<Token> {
-        loop {
-            self.skip_blanks();
-            let was_at_line_start = std::mem::take(&mut self.is_at_line_start);
-            let token = match self.rest.chars().next()? {
-                '%' if was_at_line_start => {
-                    self.take(self.rest_of_line().len());
-                    None
-                }
-                '[' => Some(self.tag()),
-                '{' => Some(self.comment()),
-                ';' => self.after_semicolon(),
-                '(' | ')' => Some(if self.take(1) == "(" { Token::Open } else { Token::Close }),
-                '$' => {
-                    let _ = self.take(1);
-                    let digits = self.take_while(|letter| letter.is_ascii_digit());
-                    let fault =
-                        |_| Token::Fault(format!("{} is not an annotation glyph", quote(&format!("${digits}"))));
-                    Some(digits.parse().map_or_else(fault, Token::Nag))
-                }
-                _ => self.word(was_at_line_start),
-            };
-            if token.is_some() {
-                return token;
-            }
-        }
-    }
-}
-
-/// A tag's value, and its length with the closing bracket. Quotation marks may be missing, or unescaped inside.
-fn tag_value(text: &str) -> Option<(String, usize)> {
-    let is_quoted = text.starts_with('"');
-    let mut value = String::new();
-    let mut letters = text.char_indices().skip(is_quoted.into()).take_while(|&(_, letter)| letter != '\n').peekable();
-    while let Some((index, letter)) = letters.next() {
-        let after = &text[index + letter.len_utf8()..];
-        match letter {
-            ']' if !is_quoted => return Some((value.trim().trim_matches(['“', '”', '\'']).into(), index + 1)),
-            '"' if is_quoted && after.trim_start_matches(' ').starts_with(']') => {
-                return Some((value, text.len() - after.trim_start_matches(' ').len() + 1));
-            }
-            // A Windows path may end in a backslash.
-            '\\' if after.starts_with(['"', '\\']) && !after.starts_with("\"]\n") => value.push(letters.next()?.1),
-            _ => value.push(letter),
-        }
-    }
-    None
-}
-
-pub(crate) fn is_of_tag_name(letter: char) -> bool {
-    letter.is_alphanumeric() || "_-+#=:".contains(letter)
-}
-
-pub(crate) fn result(word: &str) -> Option<&'static str> {
-    match word {
-        "1-0" | "1:0" => Some("1-0"),
-        "0-1" | "0:1" => Some("0-1"),
-        "1/2-1/2" | "1/2" | "½-½" | "½" | "0.5-0.5" => Some("1/2-1/2"),
-        "*" => Some("*"),
-        _ => None,
-    }
-}
-
-fn is_blank(letter: char) -> bool {
-    letter.is_whitespace() || matches!(letter, ',' | '\u{FEFF}' | '\u{1A}' | '\0')
-}
-
-fn is_dot(letter: char) -> bool {
-    matches!(letter, '.' | '…')
-}
-
-fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|letter| is_blank(letter) || is_dot(letter) || letter == ';').filter(|word| !word.is_empty())
-}
-
-/// Whether a word is castling, or is short and has a square in it.
-fn looks_like_move(word: &str) -> bool {
-    let word = word.to_ascii_lowercase();
-    let has_square = word.as_bytes().windows(2).any(|pair| matches!(pair, [b'a'..=b'h', b'1'..=b'8']));
-    let is_of_move = |letter: char| !letter.is_ascii_alphabetic() || "abcdefghkqrnx".contains(letter);
-    word.starts_with("o-o")
-        || word.starts_with("0-0")
-        || (has_square && word.len() <= 10 && word.chars().all(is_of_move))
 }

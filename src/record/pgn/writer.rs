@@ -1,52 +1,102 @@
-//! A record as PGN.
+//! A record as PGN, in the standard's export format.
 
 use crate::record::tree::{Record, Variation};
 use crate::rules::chess::Color;
-use std::fmt;
+use crate::rules::{AnyGame, AnyMove};
+use std::fmt::{self, Write};
 
 const LINE_WIDTH: usize = 79;
+/// The standard's limit, in bytes.
+const LONGEST_LINE: usize = 255;
 
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (name, value) in &self.tags {
+        for (name, value) in self.tags() {
             writeln!(f, "[{name} \"{}\"]", value.replace('\\', r"\\").replace('"', "\\\"").replace(['\r', '\n'], " "))?;
         }
-        let mut words = Vec::new();
-        self.main_line.spell(&mut words);
-        words.push(self.result().into());
-        writeln!(f, "\n{}", crate::text::wrap(&words, " ", LINE_WIDTH))
+        writeln!(f)?;
+        let mut page = Page { sink: f, column: 0, width: LINE_WIDTH };
+        page.line(&self.main_line, &self.start)?;
+        page.word(self.result())?;
+        writeln!(f)
     }
 }
 
-/// The moves with their numbers, on one line.
-impl fmt::Display for Variation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut words = Vec::new();
-        self.spell(&mut words);
-        f.write_str(&words.join(" "))
-    }
+/// `12.` or `12...`, for the move that is to be played.
+pub(super) fn move_label(game: &AnyGame) -> String {
+    format!("{}{}", game.move_number(), game.side().pick(".", "..."))
 }
 
-impl Variation {
-    fn spell(&self, words: &mut Vec<String>) {
-        // A comment is never broken, so that it comes back as it was.
-        let braced = |text: &String| format!("{{ {} }}", text.replace('}', ")"));
-        words.extend(self.foreword.iter().map(braced));
+/// Legal moves with their numbers, on one line.
+pub(crate) fn write_line(game: &AnyGame, moves: &[AnyMove]) -> String {
+    let mut text = String::new();
+    if let Ok(line) = Variation::new(game, moves.iter().copied()) {
+        Page { sink: &mut text, column: 0, width: usize::MAX }.line(&line, game).ok();
+    }
+    text
+}
+
+struct Page<'a> {
+    sink: &'a mut dyn Write,
+    column: usize,
+    width: usize,
+}
+
+impl Page<'_> {
+    fn word(&mut self, word: &str) -> fmt::Result {
+        let first_line = word.find('\n').unwrap_or(word.len());
+        if self.column > 0 {
+            self.write(if self.column + 1 + first_line > self.width { "\n" } else { " " })?;
+        }
+        self.write(word)
+    }
+
+    fn write(&mut self, text: &str) -> fmt::Result {
+        self.column = text.rfind('\n').map_or(self.column + text.len(), |end| text.len() - end - 1);
+        self.sink.write_str(text)
+    }
+
+    fn comments(&mut self, comments: &[String]) -> fmt::Result {
+        // A comment is broken only where it must be, so that most come back as they were.
+        comments.iter().try_for_each(|text| self.word(&broken(&format!("{{ {} }}", text.replace('}', ")")))))
+    }
+
+    fn line(&mut self, line: &Variation, start: &AnyGame) -> fmt::Result {
+        self.comments(&line.comments_before)?;
         let mut last_side = None;
         let mut is_interrupted = true;
-        for ply in &self.plies {
-            let is_new_move = last_side.replace(ply.side) != Some(Color::White) && ply.side == Color::White;
-            let is_numbered = is_new_move || is_interrupted;
-            words.push(if is_numbered { format!("{} {}", ply.number(), ply.text) } else { ply.text.clone() });
-            words.extend(ply.nags.iter().map(|nag| format!("${nag}")));
-            words.extend(ply.comments.iter().map(braced));
+        for (game, ply) in line.walk(start) {
+            let is_new_move = last_side.replace(game.side()) != Some(Color::White) && game.side() == Color::White;
+            let text = ply.mv().map_or("--".into(), |mv| game.san(mv));
+            self.word(&if is_new_move || is_interrupted { format!("{} {text}", move_label(&game)) } else { text })?;
+            ply.nags.iter().try_for_each(|nag| self.word(&format!("${nag}")))?;
+            self.comments(&ply.comments)?;
             for variation in &ply.variations {
-                words.push("(".into());
-                variation.spell(words);
-                words.push(")".into());
-                words.extend(variation.afterword.iter().map(braced));
+                self.word("(")?;
+                self.line(variation, &game)?;
+                self.word(")")?;
+                self.comments(&variation.comments_after)?;
             }
             is_interrupted = !ply.comments.is_empty() || !ply.variations.is_empty();
         }
+        Ok(())
     }
+}
+
+/// A comment with no line that is too long, and none that a reader would take for an escape or the next game.
+fn broken(comment: &str) -> String {
+    let mut lines = Vec::new();
+    for mut line in comment.split(['\r', '\n']) {
+        while line.len() > LONGEST_LINE {
+            let room = line.floor_char_boundary(LONGEST_LINE);
+            let is_safe = |&space: &usize| {
+                space > 0 && !line[space + 1..].starts_with('%') && !line[space + 1..].starts_with("[E")
+            };
+            let space = line[..room].rmatch_indices(' ').map(|(space, _)| space).find(is_safe);
+            lines.push(&line[..space.unwrap_or(room)]);
+            line = &line[space.map_or(room, |space| space + 1)..];
+        }
+        lines.push(line);
+    }
+    lines.join("\n").replace("\n[Event \"", "\n[ Event \"")
 }

@@ -1,4 +1,4 @@
-//! Random start positions of Chess960.
+//! Start positions of Chess960.
 
 use super::Position;
 use crate::random::Random;
@@ -8,10 +8,29 @@ pub(crate) fn shuffled_start(random: &mut Random) -> Position {
     Position::from_back_ranks(&back_rank(random), &back_rank(random)).expect("both back ranks are valid")
 }
 
-/// A start position of Chess960, the same for both sides.
-pub(crate) fn mirrored_start(random: &mut Random) -> Position {
-    let pieces = back_rank(random);
-    Position::from_back_ranks(&pieces, &pieces).expect("the back rank is valid")
+impl Position {
+    /// A start position of Chess960 by Scharnagl's number, from 0 to 959.
+    ///
+    /// ```
+    /// use scacchia::Position;
+    ///
+    /// assert_eq!(Position::chess960(518), Some(Position::default()));
+    /// assert!(Position::chess960(0).unwrap().to_string().starts_with("bbqnnrkr/"));
+    /// ```
+    pub fn chess960(number: u16) -> Option<Self> {
+        let number = usize::from(number);
+        let mut knight_pairs = (0..5).flat_map(|first| (first + 1..5).map(move |second| (first, second)));
+        let (first_knight, second_knight) = knight_pairs.nth(number / 96)?;
+        let mut bishops = [number % 4 * 2 + 1, number / 4 % 4 * 2];
+        bishops.sort_unstable();
+        let mut rank = String::from("RKR");
+        for (file, letter) in
+            [(first_knight, 'N'), (second_knight, 'N'), (number / 16 % 6, 'Q'), (bishops[0], 'B'), (bishops[1], 'B')]
+        {
+            rank.insert(file, letter);
+        }
+        Self::from_back_ranks(&rank, &rank).ok()
+    }
 }
 
 fn back_rank(random: &mut Random) -> String {

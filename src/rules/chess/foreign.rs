@@ -24,7 +24,7 @@ impl Position {
     }
 
     /// The key of Polyglot books. It counts an en passant square if a pawn stands ready, even a pinned one.
-    pub(crate) fn polyglot_key(&self) -> Option<u64> {
+    pub fn polyglot_key(&self) -> Option<u64> {
         Some(shakmaty::Position::zobrist_hash::<Zobrist64>(&self.to_shakmaty()?, EnPassantMode::PseudoLegal).0)
     }
 }

@@ -1,33 +1,7 @@
 //! A game: its positions and moves, and how it ends.
 
-use super::{Color, FIFTY_MOVES, Move, MoveError, Position};
-use std::fmt;
-
-/// How a game ended. It displays as PGN writes the result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Ending {
-    /// None in a draw.
-    pub winner: Option<Color>,
-    /// In words that follow "by", such as `checkmate`.
-    pub cause: &'static str,
-}
-
-impl Ending {
-    pub(crate) const fn draw(cause: &'static str) -> Self {
-        Self { winner: None, cause }
-    }
-
-    pub(crate) const fn win(winner: Color, cause: &'static str) -> Self {
-        Self { winner: Some(winner), cause }
-    }
-}
-
-impl fmt::Display for Ending {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.winner.map_or("1/2-1/2", |winner| winner.pick("1-0", "0-1")))
-    }
-}
+use super::{FIFTY_MOVES, Move, MoveError, Position};
+use crate::rules::{Ending, Termination};
 
 /// A start position and the moves from it.
 ///
@@ -83,11 +57,8 @@ impl Game {
     /// # Errors
     /// If the move is not legal here. The game is then unchanged.
     pub fn play(&mut self, mv: Move) -> Result<(), MoveError> {
-        if !self.position.is_legal(mv) {
-            return Err(MoveError(format!("{mv} is not legal here")));
-        }
-        self.push(mv);
-        Ok(())
+        let before = self.position.clone();
+        self.position.play(mv).map(|()| self.past.push((before, mv)))
     }
 
     /// Whether mate, stalemate, a third repetition, the fifty-move rule or lack of material has ended the game.
@@ -102,11 +73,12 @@ impl Game {
     }
 
     /// Passes the turn, as analysis tools do. The game begins anew, since nothing repeats across a null move.
-    pub(crate) fn pass(&mut self) -> Result<(), MoveError> {
-        if self.position.is_check() {
-            return Err(MoveError("a side in check cannot pass".into()));
-        }
-        *self = Self::new(self.position.after_null_move());
+    ///
+    /// # Errors
+    /// If the mover is in check.
+    pub fn pass(&mut self) -> Result<(), MoveError> {
+        self.position.pass()?;
+        self.past.clear();
         Ok(())
     }
 
@@ -140,16 +112,16 @@ impl Game {
         let position = &self.position;
         if !position.has_moves() {
             Some(if position.is_check() {
-                Ending::win(!position.side(), "checkmate")
+                Ending::win(!position.side(), Termination::Checkmate)
             } else {
-                Ending::draw("stalemate")
+                Ending::draw(Termination::Stalemate)
             })
-        } else if position.is_dead() {
-            Some(Ending::draw("insufficient material"))
+        } else if position.is_insufficient_material() {
+            Some(Ending::draw(Termination::InsufficientMaterial))
         } else if position.halfmove_clock() >= FIFTY_MOVES {
-            Some(Ending::draw("the fifty-move rule"))
+            Some(Ending::draw(Termination::MoveLimit))
         } else {
-            (self.repetitions() >= 2).then_some(Ending::draw("repetition"))
+            (self.repetitions() >= 2).then_some(Ending::draw(Termination::Repetition))
         }
     }
 }

@@ -81,8 +81,14 @@ impl Position {
         self.king_steps().any() || self.count_moves() > 0
     }
 
-    pub(crate) fn is_checkmate(&self) -> bool {
+    /// Whether the mover is mated.
+    pub fn is_checkmate(&self) -> bool {
         self.is_check() && !self.has_moves()
+    }
+
+    /// Whether the mover has no move, and is not in check.
+    pub fn is_stalemate(&self) -> bool {
+        !self.is_check() && !self.has_moves()
     }
 
     /// Gives `sink` the legal moves of the kinds in `WANTED`.
@@ -116,7 +122,7 @@ impl Position {
 
     /// Whether `mv` is among the legal moves. It may be any sixteen bits, from a hash collision or a damaged file.
     #[inline(always)]
-    pub(crate) fn is_legal(&self, mv: Move) -> bool {
+    pub fn is_legal(&self, mv: Move) -> bool {
         let us = self.side;
         let from = mv.from();
         let to = mv.to();

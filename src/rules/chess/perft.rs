@@ -22,6 +22,7 @@ impl Position {
         if depth <= UNINTERRUPTED_DEPTH {
             return Some(self.perft(depth));
         }
+        crate::host::yield_now();
         let below = |&mv| if is_stopped() { None } else { self.after(mv).perft_until(depth - 1, is_stopped) };
         self.moves().iter().map(below).sum()
     }

@@ -1,6 +1,6 @@
 //! A position, and how a move changes it.
 
-use super::{Bitboard, Color, Move, MoveKind, Piece, Role, Square};
+use super::{Bitboard, Color, Move, MoveError, MoveKind, Piece, Role, Square};
 use super::{attacks, zobrist};
 
 /// The half-move clock at which a game is drawn, unless that move gave mate.
@@ -46,6 +46,21 @@ impl PartialEq for Crossed {
     fn eq(&self, _: &Self) -> bool {
         true
     }
+}
+
+impl std::hash::Hash for Position {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write_u64(self.key);
+    }
+}
+
+/// The squares of the rooks with which one side may still castle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct CastlingRights {
+    /// For `O-O`.
+    pub kingside: Option<Square>,
+    /// For `O-O-O`.
+    pub queenside: Option<Square>,
 }
 
 impl Position {
@@ -118,23 +133,34 @@ impl Position {
         self.castling
     }
 
+    /// The pieces of both sides that have this role.
     #[inline(always)]
-    pub(crate) fn role(&self, role: Role) -> Bitboard {
+    pub fn role(&self, role: Role) -> Bitboard {
         self.roles[role]
     }
 
+    /// The pieces of one side.
     #[inline(always)]
-    pub(crate) fn by_color(&self, color: Color) -> Bitboard {
+    pub fn by_color(&self, color: Color) -> Bitboard {
         self.colors[color]
     }
 
+    /// One side's pieces of one role.
+    ///
+    /// ```
+    /// use scacchia::{Color, Position, Role};
+    ///
+    /// let knights = Position::default().pieces(Color::White, Role::Knight);
+    /// assert_eq!(Vec::from_iter(knights.into_iter().map(|square| square.to_string())), ["b1", "g1"]);
+    /// ```
     #[inline(always)]
-    pub(crate) fn pieces(&self, color: Color, role: Role) -> Bitboard {
+    pub fn pieces(&self, color: Color, role: Role) -> Bitboard {
         self.colors[color] & self.roles[role]
     }
 
+    /// All the pieces.
     #[inline(always)]
-    pub(crate) fn occupied(&self) -> Bitboard {
+    pub fn occupied(&self) -> Bitboard {
         self.colors[0] | self.colors[1]
     }
 
@@ -154,13 +180,15 @@ impl Position {
         self.role(Role::Rook) | self.role(Role::Queen)
     }
 
+    /// The square of a side's king.
     #[inline(always)]
-    pub(crate) fn king(&self, color: Color) -> Square {
+    pub fn king(&self, color: Color) -> Square {
         self.pieces(color, Role::King).first()
     }
 
+    /// The Zobrist key, which is the same for positions that repeat each other. The counters play no part.
     #[inline(always)]
-    pub(crate) fn key(&self) -> u64 {
+    pub fn key(&self) -> u64 {
         self.key
     }
 
@@ -175,14 +203,15 @@ impl Position {
         self.piece_keys[color]
     }
 
+    /// The pieces that give check.
     #[inline(always)]
-    pub(crate) fn checkers(&self) -> Bitboard {
+    pub fn checkers(&self) -> Bitboard {
         self.checkers
     }
 
     /// The mover's pieces that shield their king.
     #[inline(always)]
-    pub(crate) fn pinned(&self) -> Bitboard {
+    pub fn pinned(&self) -> Bitboard {
         self.pinned
     }
 
@@ -190,6 +219,13 @@ impl Position {
     #[inline(always)]
     pub(crate) fn threats(&self) -> Bitboard {
         self.threats
+    }
+
+    /// Where a side may still castle, though perhaps not now.
+    pub fn castling_rights(&self, color: Color) -> CastlingRights {
+        let rooks = self.castling & self.by_color(color);
+        let wing = |is_kingside| rooks.into_iter().find(|&rook| (rook > self.king(color)) == is_kingside);
+        CastlingRights { kingside: wing(true), queenside: wing(false) }
     }
 
     /// Whether a castling right is one that standard chess cannot have.
@@ -202,12 +238,14 @@ impl Position {
         Color::BOTH.into_iter().any(is_odd)
     }
 
-    pub(crate) fn en_passant(&self) -> Option<Square> {
+    /// The target of a capture en passant, only if one is legal.
+    pub fn en_passant(&self) -> Option<Square> {
         self.en_passant.into_iter().next()
     }
 
+    /// The plies since the last capture or pawn move.
     #[inline(always)]
-    pub(crate) fn halfmove_clock(&self) -> u16 {
+    pub fn halfmove_clock(&self) -> u16 {
         self.halfmove_clock
     }
 
@@ -245,13 +283,51 @@ impl Position {
 
     /// Whether no series of moves can give mate: a lone minor piece, or only bishops on one colour.
     #[inline(always)]
-    pub(crate) fn is_dead(&self) -> bool {
+    pub fn is_insufficient_material(&self) -> bool {
         if (self.role(Role::Pawn) | self.orthogonal_sliders()).any() {
             return false;
         }
         let (knights, bishops) = (self.role(Role::Knight), self.role(Role::Bishop));
         let one_colour = (bishops & Bitboard::DARK).is_empty() || (bishops & !Bitboard::DARK).is_empty();
         !(knights | bishops).has_several() || (knights.is_empty() && one_colour)
+    }
+
+    /// Plays a move.
+    ///
+    /// ```
+    /// use scacchia::{Color, Position, Square};
+    ///
+    /// let mut position = Position::default();
+    /// for text in ["e4", "Nf6", "e5", "Rg8", "Nc3", "d5"] {
+    ///     position.play(position.parse_move(text)?)?;
+    /// }
+    /// assert_eq!((position.en_passant(), position.halfmove_clock()), (Square::parse("d6"), 0));
+    /// let rights = position.castling_rights(Color::Black);
+    /// assert_eq!((rights.kingside, rights.queenside), (None, Square::parse("a8")));
+    /// assert_ne!(position.key(), Position::default().key());
+    /// # Ok::<(), scacchia::MoveError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the move is not legal here. The position is then unchanged.
+    pub fn play(&mut self, mv: Move) -> Result<(), MoveError> {
+        if !self.is_legal(mv) {
+            return Err(MoveError(format!("{mv} is not legal here")));
+        }
+        self.apply(mv);
+        Ok(())
+    }
+
+    /// Plays a null move.
+    ///
+    /// # Errors
+    /// If the mover is in check.
+    pub fn pass(&mut self) -> Result<(), MoveError> {
+        if self.is_check() {
+            return Err(MoveError::passes_in_check());
+        }
+        *self = self.after_null_move();
+        Ok(())
     }
 
     /// The position after a legal move.

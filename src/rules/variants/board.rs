@@ -17,8 +17,9 @@ pub(crate) enum Special {
     Castle(u8),
 }
 
+/// A move of another game than chess. Its game spells it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Move {
+pub struct Move {
     pub(crate) from: Cell,
     pub(crate) to: Cell,
     pub(crate) special: Special,

@@ -1,14 +1,16 @@
 //! A position of any game with its past, and the ways in which a game ends.
 
 use super::board::{Board, Move, Special, Turn};
-use super::geometry::Variant;
-use super::geometry::{Cell, Piece};
+use super::geometry::{Cell, Piece, Variant};
 use super::rules::Stalemate;
 use super::xiangqi::perpetual;
-use crate::rules::chess::{Color, Ending, FenError, MoveError};
+use crate::rules::Ending;
+use crate::rules::Termination;
+use crate::rules::chess::{Color, FenError, MoveError};
 
+/// A game other than chess.
 #[derive(Clone)]
-pub(crate) struct Game {
+pub struct Game {
     pub(crate) board: Board,
     /// Back to the last move that cannot be undone.
     pub(crate) turns: Vec<Turn>,
@@ -54,7 +56,9 @@ impl Game {
     pub(crate) fn coordinates(&self, mv: Move, first_rank: u8) -> String {
         let variant = self.board.variant;
         let mut text = variant.cell_name(mv.from, first_rank) + &variant.cell_name(mv.to, first_rank);
-        if let Special::Promotion(kind) = mv.special {
+        if let Special::Promotion(kind) = mv.special
+            && usize::from(kind) < variant.rules.piece_types.len()
+        {
             text.push(variant.letter(Piece::new(Color::Black, kind)));
         }
         text
@@ -86,7 +90,7 @@ impl Game {
     /// Passes the turn, as analysis tools do. Nothing repeats across a pass.
     pub(crate) fn pass(&mut self) -> Result<(), MoveError> {
         if self.board.is_check() {
-            return Err(MoveError("a side in check cannot pass".into()));
+            return Err(MoveError::passes_in_check());
         }
         self.board.turn_over();
         self.turns.clear();
@@ -108,10 +112,10 @@ impl Game {
 impl Board {
     pub(crate) fn ending_without_moves(&self) -> Ending {
         match self.variant.rules.stalemate {
-            _ if self.is_check() => Ending::win(!self.side, "checkmate"),
-            Stalemate::Draws => Ending::draw("stalemate"),
-            Stalemate::Wins => Ending::win(self.side, "being stalemated"),
-            Stalemate::Loses => Ending::win(!self.side, "stalemate"),
+            _ if self.is_check() => Ending::win(!self.side, Termination::Checkmate),
+            Stalemate::Draws => Ending::draw(Termination::Stalemate),
+            Stalemate::Wins => Ending::win(self.side, Termination::Stalemate).worded("being stalemated"),
+            Stalemate::Loses => Ending::win(!self.side, Termination::Stalemate),
         }
     }
 
@@ -122,16 +126,16 @@ impl Board {
     /// A draw that holds if the mover has a move.
     pub(crate) fn draw_by_rule(&self) -> Option<Ending> {
         if self.idle_plies >= self.variant.rules.idle_plies {
-            return Some(Ending::draw("too many moves without progress"));
+            return Some(Ending::draw(Termination::MoveLimit).worded("too many moves without progress"));
         }
         let are_kings_bare =
             self.variant.rules.bare_kings_draw && Color::BOTH.into_iter().all(|side| self.has_bare_king(side));
-        are_kings_bare.then_some(Ending::draw("bare kings"))
+        are_kings_bare.then_some(Ending::draw(Termination::InsufficientMaterial).worded("bare kings"))
     }
 
     /// The result when `cycle` has led from this position back to it.
     pub(crate) fn ending_by_repetition(&self, cycle: &[Turn]) -> Ending {
         let offence = if self.variant.rules.bans_perpetuals { perpetual::offence(self, cycle) } else { None };
-        offence.map_or(Ending::draw("repetition"), |(offender, cause)| Ending::win(!offender, cause))
+        offence.map_or(Ending::draw(Termination::Repetition), |(offender, cause)| Ending::win(!offender, cause))
     }
 }

@@ -17,6 +17,7 @@ mod xiangqi;
 pub(crate) use board::{Board, Move, Special, Turn};
 pub(crate) use game::Game;
 pub(crate) use geometry::{Cell, Cells, KINDS, KING, MOST_CELLS, PAWN, Piece, Variant, slot};
-pub(crate) use rules::{Layout, Mode, PieceType, Rules, Shape};
+pub use rules::{Layout, Shape};
+pub(crate) use rules::{Mode, PieceType, Rules};
 pub(crate) use survey::{Army, NonPawn};
 pub(crate) use xiangqi::Script;

@@ -16,6 +16,10 @@ impl Board {
         if self.is_second_move { self.has_moves() } else { !self.is_in_check(parent.side) }
     }
 
+    pub(crate) fn is_legal(&self, mv: Move) -> bool {
+        self.candidates().contains(&mv) && self.after_if_legal(mv).is_some()
+    }
+
     pub(crate) fn legal_moves(&self) -> Vec<Move> {
         self.candidates().into_iter().filter(|&mv| self.after_if_legal(mv).is_some()).collect()
     }
@@ -132,6 +136,7 @@ impl Board {
         if depth == 0 {
             return Some(1);
         }
+        crate::host::yield_now();
         if is_stopped() {
             return None;
         }

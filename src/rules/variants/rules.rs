@@ -3,8 +3,10 @@
 /// A step in files and ranks.
 pub(crate) type Step = (i8, i8);
 
+/// How a board's cells are joined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Layout {
+pub enum Layout {
+    /// A rectangle of squares.
     Plain,
     /// Four rings of sixteen cells: a chessboard cut between the d- and e-files, and joined at both ends.
     Round,
@@ -12,15 +14,20 @@ pub(crate) enum Layout {
     Xiangqi,
 }
 
+/// The board of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Shape {
-    pub(crate) files: u8,
-    pub(crate) ranks: u8,
-    pub(crate) layout: Layout,
+pub struct Shape {
+    /// How many files it has.
+    pub files: u8,
+    /// How many ranks it has.
+    pub ranks: u8,
+    /// How they are joined.
+    pub layout: Layout,
 }
 
 impl Shape {
-    pub(crate) const CHESS: Self = Self::plain(8, 8);
+    /// The chessboard.
+    pub const CHESS: Self = Self::plain(8, 8);
 
     pub(crate) const fn plain(files: u8, ranks: u8) -> Self {
         Self { files, ranks, layout: Layout::Plain }
@@ -110,6 +117,12 @@ pub(crate) struct PieceType {
     /// In centipawns.
     pub(crate) value: i32,
     pub(crate) gaits: &'static [Gait],
+}
+
+impl PieceType {
+    pub(crate) fn letter(&self) -> char {
+        char::from(self.letters.as_bytes()[0])
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

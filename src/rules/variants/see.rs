@@ -36,7 +36,7 @@ impl Board {
             if balance >= 0 {
                 return side == self.side;
             }
-            occupied = occupied ^ Cells::of(from);
+            occupied ^= Cells::of(from);
             side = !side;
         }
     }

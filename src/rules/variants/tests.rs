@@ -2,8 +2,10 @@ use super::catalogue::{CHESS, GAMES};
 use super::*;
 use crate::engine::{Engine, Searchable};
 use crate::eval::score;
+use crate::rules::Ending;
+use crate::rules::Termination;
+use crate::rules::chess::Color;
 use crate::rules::chess::tests::{random_game, seeded};
-use crate::rules::chess::{Color, Ending};
 use crate::search::{Limits, Report, Search};
 use once_cell::sync::Lazy;
 use proptest::prelude::*;
@@ -100,7 +102,11 @@ fn each_game_ends_by_its_own_rules() {
         ("xiangqi", "3k5/R8/9/9/9/9/9/9/9/1R2K4 w", "b1b10", white, "checkmate"),
         ("xiangqi", "3k5/9/9/9/9/9/P8/9/9/4K4 r - - 99 90", "a4a5", None, "too many moves without progress"),
     ] {
-        assert_eq!(after(name, fen, moves).ending(), Some(Ending { winner, cause }), "{name} {fen}");
+        assert_eq!(
+            after(name, fen, moves).ending().map(|ending| (ending.winner, ending.cause)),
+            Some((winner, cause)),
+            "{name} {fen}"
+        );
     }
 }
 
@@ -110,14 +116,10 @@ fn xiangqi_punishes_perpetual_check_and_chase() {
         (
             "4k4/R8/9/9/9/9/9/9/9/3K5",
             "a9a10 e10e9 a10a9 e9e10 ",
-            Ending::win(Color::Black, "the opponent's perpetual check"),
+            Ending::win(Color::Black, Termination::PerpetualCheck),
         ),
-        (
-            "4k4/9/1c7/9/9/9/9/9/R8/3K5",
-            "a2b2 b8a8 b2a2 a8b8 ",
-            Ending::win(Color::Black, "the opponent's perpetual chase"),
-        ),
-        ("4k4/9/1c6r/9/9/9/9/9/R8/3K5", "a2b2 b8a8 b2a2 a8b8 ", Ending::draw("repetition")),
+        ("4k4/9/1c7/9/9/9/9/9/R8/3K5", "a2b2 b8a8 b2a2 a8b8 ", Ending::win(Color::Black, Termination::PerpetualChase)),
+        ("4k4/9/1c6r/9/9/9/9/9/R8/3K5", "a2b2 b8a8 b2a2 a8b8 ", Ending::draw(Termination::Repetition)),
     ] {
         assert_eq!(after("xiangqi", fen, &cycle.repeat(2)).ending(), Some(ending), "{fen}");
     }

@@ -20,7 +20,7 @@ pub(super) use singular_extension::Singularity;
 pub(super) use tt_cutoff::is_cutoff;
 
 use super::games::SearchGame;
-use super::node::{Node, NonPvNode, Verdict};
+use super::node::{Node, NodeKind, NonPvNode, Verdict};
 use super::searcher::Searcher;
 use crate::eval::score;
 use razoring::is_razored;
@@ -29,7 +29,7 @@ use reverse_futility::reverse_futility_pruning;
 impl<G: SearchGame> Searcher<'_, G> {
     /// Tries to settle a non-PV node without searching its moves in full.
     #[inline(always)]
-    pub(in crate::search) fn prune_node(&mut self, node: &Node<G::Position>) -> Verdict {
+    pub(in crate::search) fn prune_node<N: NodeKind>(&mut self, node: &Node<G::Position>) -> Verdict {
         if node.is_check || node.excluded.is_some() || score::is_decisive(node.beta) {
             return Ok(None);
         }
@@ -40,9 +40,9 @@ impl<G: SearchGame> Searcher<'_, G> {
         if is_razored(node, estimate) {
             return self.quiescence::<NonPvNode>(node.position, node.alpha, node.beta, node.ply).map(Some);
         }
-        if let Some(score) = self.null_move_pruning(node, estimate)? {
+        if let Some(score) = self.null_move_pruning::<N>(node, estimate)? {
             return Ok(Some(score));
         }
-        self.probcut(node)
+        self.probcut::<N>(node)
     }
 }

@@ -3,7 +3,7 @@
 use super::logarithms::PLY;
 use crate::eval::score::{self, Score};
 use crate::search::games::{SearchGame, SearchPosition};
-use crate::search::node::{Node, NodeArgs, NonPvNode, Verdict};
+use crate::search::node::{Node, NodeArgs, NodeKind, Verdict};
 use crate::search::ordering::PieceTo;
 use crate::search::searcher::Searcher;
 use crate::search::tunables;
@@ -15,20 +15,24 @@ const NMP_VERIFICATION_DEPTH: i32 = 14;
 impl<G: SearchGame> Searcher<'_, G> {
     /// If passing still reaches beta, some move will too.
     #[inline(always)]
-    pub(in crate::search) fn null_move_pruning(&mut self, node: &Node<G::Position>, estimate: Score) -> Verdict {
+    pub(in crate::search) fn null_move_pruning<N: NodeKind>(
+        &mut self,
+        node: &Node<G::Position>,
+        estimate: Score,
+    ) -> Verdict {
         let Node { position, beta, depth, ply, .. } = *node;
         let may_pass = node.prior[0] != PieceTo::NONE && ply >= self.first_null_move_ply && position.may_pass();
         let Some(reduced) = null_move_depth(node, estimate).filter(|_| may_pass) else { return Ok(None) };
         let args = NodeArgs::zero_window(1 - beta, reduced, ply + 1, false);
         let score =
-            -self.with_null_move(position, ply, |searcher, passed| searcher.search::<NonPvNode>(passed, args))?;
+            -self.with_null_move(position, ply, |searcher, passed| searcher.search::<N::NonPv>(passed, args))?;
         if score < beta {
             return Ok(None);
         }
         if depth >= NMP_VERIFICATION_DEPTH && self.first_null_move_ply == 0 {
             self.first_null_move_ply = ply + 1 + reduced.max(0) as usize * 3 / 4;
             self.stack.at(ply).is_verifying = true;
-            let verified = self.search::<NonPvNode>(position, NodeArgs::zero_window(beta, reduced, ply, false));
+            let verified = self.search::<N::NonPv>(position, NodeArgs::zero_window(beta, reduced, ply, false));
             self.first_null_move_ply = 0;
             self.stack.at(ply).is_verifying = false;
             if verified? < beta {

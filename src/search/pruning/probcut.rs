@@ -3,7 +3,7 @@
 use crate::cpu::{Cpu, featured};
 use crate::eval::score::{self, Bound};
 use crate::search::games::{SearchGame, SearchPosition};
-use crate::search::node::{Node, NodeArgs, NonPvNode, Verdict};
+use crate::search::node::{Node, NodeArgs, NodeKind, NonPvNode, Verdict};
 use crate::search::ordering::MovePicker;
 use crate::search::searcher::Searcher;
 use crate::search::table::Entry;
@@ -15,7 +15,7 @@ const PROBCUT_REDUCTION: i32 = 4;
 impl<G: SearchGame> Searcher<'_, G> {
     /// A capture that beats beta by a margin in a shallow search will very likely beat it in a deep one.
     #[inline(always)]
-    pub(in crate::search) fn probcut(&mut self, node: &Node<G::Position>) -> Verdict {
+    pub(in crate::search) fn probcut<N: NodeKind>(&mut self, node: &Node<G::Position>) -> Verdict {
         let margin = tunables::probcut_margin() - when(node.is_improving, tunables::probcut_margin_when_improving());
         let target = node.beta + node.uncertainty().scale(margin, tunables::probcut_uncertainty());
         let is_known_to_fail = node.tt.bound != Bound::Unknown && node.tt.score < target;
@@ -42,7 +42,7 @@ impl<G: SearchGame> Searcher<'_, G> {
                 let mut score = -self.quiescence::<NonPvNode>(&child, -target, 1 - target, ply + 1)?;
                 if score >= target {
                     let args = NodeArgs::zero_window(1 - target, depth, ply + 1, !node.is_cut_node);
-                    score = -self.search::<NonPvNode>(&child, args)?;
+                    score = -self.search::<N::NonPv>(&child, args)?;
                 }
                 self.unmake_move();
                 if score >= target {

@@ -2,7 +2,7 @@
 
 use crate::eval::score::{self, Bound, Score};
 use crate::search::games::{SearchGame, SearchPosition};
-use crate::search::node::{Node, NodeArgs, NodeKind, NonPvNode};
+use crate::search::node::{Node, NodeArgs, NodeKind};
 use crate::search::searcher::Searcher;
 use crate::search::threads::Stopped;
 use crate::search::tunables;
@@ -28,7 +28,7 @@ impl<G: SearchGame> Searcher<'_, G> {
         };
         self.stack.at(ply).excluded = node.tt.mv;
         let args = NodeArgs::zero_window(beta, (depth - 1) / 2, ply, node.is_cut_node);
-        let rival = self.search::<NonPvNode>(node.position, args);
+        let rival = self.search::<N::NonPv>(node.position, args);
         self.stack.at(ply).excluded = None;
         Ok(judge_singularity(node, N::IS_PV, beta, rival?))
     }

@@ -157,6 +157,14 @@ impl Cluster {
         self.uncertainties.store(others | u16::from(uncertainty) << (way * UNCERTAINTY_BITS), Relaxed);
     }
 
+    /// Drops what a network has said, and keeps what searches have found.
+    pub(super) fn forget_evaluations(&self) {
+        for way in (0..WAYS).filter(|&way| self.entry(way).0 != 0) {
+            self.entries[way].store(self.entry(way).0 & !(0xFFFF << 32) | u64::from(NO_EVAL as u16) << 32, Relaxed);
+            self.tag(way, self.keys[way].load(Relaxed).into(), Uncertainty::USUAL.bits());
+        }
+    }
+
     /// As a file holds it: the entries, and then their tags.
     pub(super) fn words(&self) -> [u64; WAYS + 1] {
         let tag = |way: usize| u64::from(self.keys[way].load(Relaxed)) | u64::from(self.uncertainty(way)) << 16;
@@ -257,6 +265,7 @@ impl TranspositionTable {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rules::Kind;
 
     const ENTRY: Entry =
         Entry { mv: None, score: -77, raw_eval: Some(-5), depth: 9, bound: Bound::Upper, was_pv: true, ..Entry::NONE };
@@ -273,26 +282,32 @@ mod tests {
     }
 
     #[test]
-    fn a_hash_file_of_the_first_format_loads_and_no_damaged_one_does() {
-        let (folder, fixture) = (tempfile::tempdir().unwrap(), include_bytes!("../../../tests/fixtures/hash-v1.hash"));
+    fn a_hash_file_of_each_format_loads_under_any_network_and_no_damaged_one_does() {
+        let folder = tempfile::tempdir().unwrap();
         let (path, mut table) = (folder.path().join("hash"), TranspositionTable::new(1).unwrap());
-        let mut load = |bytes: &[u8], network| {
-            std::fs::write(&path, bytes).unwrap();
-            table.load(&path, network).map_err(|error| error.to_string())
-        };
-        assert_eq!(load(fixture, 7), Ok(()));
-        assert!(load(fixture, 8).unwrap_err().ends_with("belongs to another network"));
-        for index in 0..fixture.len() {
-            let mut flipped = *fixture;
-            flipped[index] ^= 2;
-            assert!(load(&flipped, 7).is_err() && load(&fixture[..index], 7).is_err());
+        let stored = Entry { mv: NonZeroU16::new(0x1234), uncertainty: Uncertainty::from_bits(0), ..ENTRY };
+        let fixtures: [(&[u8], _); 2] = [
+            (include_bytes!("../../../tests/fixtures/hash-v1.hash"), None),
+            (include_bytes!("../../../tests/fixtures/hash-v2.hash"), Some(Kind::Chess)),
+        ];
+        for (fixture, game) in fixtures {
+            let mut load = |bytes: &[u8], network| {
+                std::fs::write(&path, bytes).unwrap();
+                table.load(&path, network, None).map(|game| (game, table.probe(42, 0))).ok()
+            };
+            for index in 0..fixture.len() {
+                let mut flipped = fixture.to_vec();
+                flipped[index] ^= 2;
+                assert!(load(&flipped, 7).is_none() && load(&fixture[..index], 7).is_none());
+            }
+            assert_eq!(
+                load(fixture, 8),
+                Some((game, Entry { raw_eval: None, uncertainty: Uncertainty::USUAL, ..stored }))
+            );
+            assert_eq!(load(fixture, 7), Some((game, stored)));
+            table.save(&path, 7, Some(Kind::Chess)).unwrap();
+            assert_eq!(std::fs::read(&path).unwrap(), fixtures[1].0);
         }
-        assert_eq!(
-            table.probe(42, 0),
-            Entry { mv: NonZeroU16::new(0x1234), uncertainty: Uncertainty::from_bits(0), ..ENTRY }
-        );
-        table.save(&path, 7).unwrap();
-        assert_eq!(std::fs::read(&path).unwrap(), fixture);
     }
 
     #[test]

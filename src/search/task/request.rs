@@ -1,8 +1,8 @@
 //! What is asked of one search.
 
+use crate::host::Instant;
 use crate::search::time::Stopwatch;
 use crate::search::time::{Control, Limits};
-use std::time::Instant;
 
 /// A search with more to it than [`Limits`], for [`Engine::analyse`](crate::Engine::analyse).
 ///
@@ -60,6 +60,19 @@ impl<M: PartialEq> Search<M> {
     #[must_use]
     pub fn since(self, start: Instant) -> Self {
         Self { stopwatch: Some(Box::new(move || start.elapsed())), ..self }
+    }
+
+    /// The same search in the moves of one game.
+    pub(crate) fn narrowed<N>(self, narrow: impl Fn(M) -> Option<N>) -> Search<N> {
+        let Self { limits, multi_pv, is_analysis, control, stopwatch, moves } = self;
+        Search {
+            limits,
+            multi_pv,
+            is_analysis,
+            control,
+            stopwatch,
+            moves: moves.into_iter().filter_map(narrow).collect(),
+        }
     }
 
     /// The legal moves that were asked for, or all of them if none was.

@@ -7,6 +7,6 @@ mod shared;
 mod tests;
 mod thread;
 
-pub(crate) use pool::{STACK_BYTES, ThreadPool, search_threads};
+pub(crate) use pool::{ThreadPool, search_threads};
 pub(crate) use shared::SharedSearch;
 pub(crate) use thread::{SearchThread, Stopped};

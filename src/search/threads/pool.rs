@@ -10,11 +10,22 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Stack enough for the longest line, whatever the platform's default.
-pub(crate) const STACK_BYTES: usize = 16 << 20;
+const STACK_BYTES: usize = 16 << 20;
 
 /// Threads with a search's stack.
 pub(crate) fn search_threads(count: usize) -> Result<rayon::ThreadPool, ThreadPoolBuildError> {
     ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES).build()
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn with_stack<R>(search: impl FnOnce() -> R) -> R {
+    stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, search)
+}
+
+/// The module is linked with such a stack.
+#[cfg(target_family = "wasm")]
+fn with_stack<R>(search: impl FnOnce() -> R) -> R {
+    search()
 }
 
 /// The calling thread and its helpers, each with the data `D` that it keeps from one search to the next.
@@ -69,8 +80,7 @@ impl<D: Send> ThreadPool<D> {
         };
         let mut best = self.beside_helpers(wants_helpers, &help, |data| {
             let _release = ReleaseHelpers(shared);
-            let lead = || search(data, SearchThread::main(shared, observer));
-            stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, lead)
+            with_stack(|| search(data, SearchThread::main(shared, observer)))
         });
         for report in locked(&helper_reports).drain(..) {
             if shared.multi_pv == 1 && shared.limits.depth.is_none() && outranks(&report, &best) {

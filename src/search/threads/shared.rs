@@ -1,10 +1,10 @@
 //! One running search, as all its threads share it.
 
+use crate::host::Instant;
 use crate::search::table::TranspositionTable;
 use crate::search::task::{Search, Statistics};
 use crate::search::time::{Control, Limits, Stopwatch};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
 
 pub(crate) struct SharedSearch<'a, M> {
     /// The moves to choose from: never none.

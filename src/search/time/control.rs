@@ -1,7 +1,7 @@
 //! What another thread can tell a running search.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Condvar, Mutex};
 
 /// A handle that stops a search from any thread. Its clones control the same search, and it stays stopped.
 ///
@@ -53,14 +53,20 @@ impl Control {
         self.0.is_stopped.load(Relaxed)
     }
 
-    pub(crate) fn is_pondering(&self) -> bool {
+    /// Whether the search is on the opponent's time.
+    pub fn is_pondering(&self) -> bool {
         self.0.is_pondering.load(Relaxed)
     }
 
-    /// Waits until the client expects a move.
-    pub(crate) fn wait_for_release(&self, is_infinite: bool) {
-        let guard = self.0.waiting.lock().unwrap_or_else(PoisonError::into_inner);
-        drop(self.0.changed.wait_while(guard, |()| !self.is_stopped() && (is_infinite || self.is_pondering())));
+    /// Waits until a client expects the move: until the search is stopped, or is neither infinite nor pondering.
+    pub fn wait_for_release(&self, is_infinite: bool) {
+        let is_held = || !self.is_stopped() && (is_infinite || self.is_pondering());
+        #[cfg(not(target_family = "wasm"))]
+        drop(self.0.waiting.lock().map(|guard| self.0.changed.wait_while(guard, |()| is_held())));
+        #[cfg(target_family = "wasm")]
+        while is_held() {
+            crate::host::wait();
+        }
     }
 
     fn wake(&self) {

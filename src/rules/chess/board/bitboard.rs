@@ -3,13 +3,15 @@
 use super::{Color, Square};
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
-/// A set of squares, which iterates from a1 upwards.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Bitboard(pub(crate) u64);
+/// A set of squares, which iterates from a1 upwards. Its lowest bit is a1, and the next b1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Bitboard(pub u64);
 
 impl Bitboard {
-    pub(crate) const EMPTY: Self = Self(0);
-    pub(crate) const ALL: Self = Self(!0);
+    /// No square.
+    pub const EMPTY: Self = Self(0);
+    /// Every square.
+    pub const ALL: Self = Self(!0);
     pub(crate) const END_RANKS: Self = Self(0xFF00_0000_0000_00FF);
     pub(crate) const DARK: Self = Self(0xAA55_AA55_AA55_AA55);
 
@@ -24,8 +26,9 @@ impl Bitboard {
         Self(0xFF << (8 * side.pick(rank, 7 - rank)))
     }
 
+    /// Whether it has no square.
     #[inline(always)]
-    pub(crate) const fn is_empty(self) -> bool {
+    pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
@@ -39,13 +42,15 @@ impl Bitboard {
         self.0 & self.0.wrapping_sub(1) != 0
     }
 
+    /// Whether it has this square.
     #[inline(always)]
-    pub(crate) const fn has(self, square: Square) -> bool {
+    pub const fn has(self, square: Square) -> bool {
         self.0 >> square.index() & 1 != 0
     }
 
+    /// How many squares it has.
     #[inline(always)]
-    pub(crate) const fn count(self) -> usize {
+    pub const fn count(self) -> usize {
         self.0.count_ones() as usize
     }
 
@@ -93,7 +98,8 @@ impl Bitboard {
     }
 }
 
-pub(crate) struct Squares(u64);
+/// The squares of a [`Bitboard`].
+pub struct Squares(u64);
 
 impl Iterator for Squares {
     type Item = Square;

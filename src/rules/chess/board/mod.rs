@@ -8,7 +8,7 @@ mod rays;
 mod square;
 pub(super) mod zobrist;
 
-pub(crate) use bitboard::Bitboard;
+pub use bitboard::Bitboard;
 pub(crate) use piece::Piece;
 pub use piece::{Color, Role};
 pub use square::Square;

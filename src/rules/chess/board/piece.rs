@@ -13,7 +13,8 @@ pub enum Color {
 }
 
 impl Color {
-    pub(crate) const BOTH: [Self; 2] = [Self::White, Self::Black];
+    /// White, and then Black.
+    pub const BOTH: [Self; 2] = [Self::White, Self::Black];
 
     #[inline(always)]
     pub(crate) const fn index(self) -> usize {
@@ -22,7 +23,7 @@ impl Color {
 
     /// The first value for White, the second for Black.
     #[inline(always)]
-    pub(crate) fn pick<T>(self, white: T, black: T) -> T {
+    pub fn pick<T>(self, white: T, black: T) -> T {
         if self == Self::White { white } else { black }
     }
 
@@ -61,7 +62,8 @@ pub enum Role {
 }
 
 impl Role {
-    pub(crate) const ALL: [Self; 6] = [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
+    /// From the pawn to the king.
+    pub const ALL: [Self; 6] = [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
 
     #[inline(always)]
     pub(crate) const fn index(self) -> usize {
@@ -69,7 +71,7 @@ impl Role {
     }
 
     /// The upper-case English letter.
-    pub(crate) fn letter(self) -> char {
+    pub fn letter(self) -> char {
         ['P', 'N', 'B', 'R', 'Q', 'K'][self]
     }
 
@@ -78,7 +80,8 @@ impl Role {
         Self::ALL.into_iter().find(|role| role.letter() == letter.to_ascii_uppercase())
     }
 
-    pub(crate) fn name(self) -> &'static str {
+    /// In English, and in lower case.
+    pub fn name(self) -> &'static str {
         ["pawn", "knight", "bishop", "rook", "queen", "king"][self]
     }
 

@@ -19,6 +19,24 @@ impl Square {
         Self::new(rank * 8 + file)
     }
 
+    /// Every square, from a1 along the ranks to h8.
+    ///
+    /// ```
+    /// use scacchia::{Position, Square};
+    ///
+    /// let start = Position::default();
+    /// assert_eq!(Square::all().filter_map(|square| start.piece_at(square)).count(), 32);
+    /// assert_eq!(Square::from_coordinates(4, 3), Square::parse("e4"));
+    /// ```
+    pub fn all() -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator {
+        (0..64).map(Self)
+    }
+
+    /// The square on a file and a rank, each from 0 to 7.
+    pub fn from_coordinates(file: u8, rank: u8) -> Option<Self> {
+        (file < 8 && rank < 8).then(|| Self::at(file, rank))
+    }
+
     /// Reads a name such as `e4`.
     pub fn parse(text: &str) -> Option<Self> {
         match *text.as_bytes() {
@@ -27,8 +45,9 @@ impl Square {
         }
     }
 
+    /// From 0 for a1 to 63 for h8.
     #[inline(always)]
-    pub(crate) const fn index(self) -> usize {
+    pub const fn index(self) -> usize {
         (self.0 & 63) as usize
     }
 

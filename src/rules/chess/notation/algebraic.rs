@@ -1,7 +1,7 @@
 //! Moves as text: UCI coordinates and standard algebraic notation (SAN).
 
 use crate::rules::chess::{Move, Position, Role, Square};
-use crate::text::quote;
+use crate::text::{is_invisible, quote};
 
 /// Why a move cannot be read or played. It displays the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -11,6 +11,10 @@ pub struct MoveError(pub(crate) String);
 impl MoveError {
     pub(crate) fn fits_none(text: &str) -> Self {
         Self(format!("{} fits no legal move", quote(text)))
+    }
+
+    pub(crate) fn passes_in_check() -> Self {
+        Self("a side in check cannot pass".into())
     }
 }
 
@@ -34,7 +38,7 @@ impl Description {
         [Some(text), Some(&capitalised), as_lower].into_iter().flatten().filter_map(Self::parse).collect()
     }
 
-    fn parse(text: &str) -> Option<Self> {
+    pub(super) fn parse(text: &str) -> Option<Self> {
         let is_kept = |letter: &char| !"x×-:=()/".contains(*letter);
         let plain = |letter| {
             "♙♘♗♖♕♔♟♞♝♜♛♚"
@@ -55,11 +59,18 @@ impl Description {
             [letter] => Role::from_letter(letter)?,
             _ => return None,
         };
-        Some(Self { role, file, rank, to, promotion })
+        // No one writes a pawn's step as `cc3`, so its first letter means something else.
+        (role != Role::Pawn || rank.is_some() || file != Some(to.file_letter())).then_some(Self {
+            role,
+            file,
+            rank,
+            to,
+            promotion,
+        })
     }
 
     /// A promotion that names no piece fits all four, and so is reported as ambiguous.
-    fn fits(&self, position: &Position, mv: Move) -> bool {
+    pub(super) fn fits(&self, position: &Position, mv: Move) -> bool {
         let implied_file = (self.role == Role::Pawn).then(|| self.to.file_letter());
         !mv.is_castle()
             && (position.mover(mv).role(), mv.to()) == (self.role, self.to)
@@ -95,8 +106,12 @@ impl Position {
 
     /// The legal moves that a text in coordinates or SAN fits: at least one.
     pub(crate) fn fitting_moves(&self, text: &str) -> Result<Vec<Move>, MoveError> {
+        let text = &text.replace(is_invisible, "");
         if let Some(mv) = self.find_coordinates(text) {
             return Ok(vec![mv]);
+        }
+        if let Some(refusal) = self.refuse_other_language(text) {
+            return Err(refusal);
         }
         let mut moves = self.moves().to_vec();
         if let Some(is_kingside) = castling_wing(bare(text)) {
@@ -156,7 +171,7 @@ impl Position {
 
 /// A move's text without the marks that may follow it.
 pub(super) fn bare(text: &str) -> &str {
-    text.trim().trim_end_matches(['+', '#', '!', '?']).trim_end_matches("e.p.").trim_end()
+    text.trim().trim_end_matches(['+', '#', '!', '?']).trim_end_matches("e.p.").trim_end_matches("ep").trim_end()
 }
 
 /// If the text is castling: whether on the king's side.

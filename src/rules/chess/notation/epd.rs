@@ -1,19 +1,5 @@
 //! Lines of EPD files, read as leniently as the published suites need.
 
-/// The records that are neither blank nor comments, with the numbers of their lines.
-pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..)
-        .zip(text.lines().flat_map(|line| line.split('\r')).map(crate::text::trim))
-        .filter(|(_, line)| !line.is_empty() && !line.starts_with(['#', '%']) && !line.starts_with("//"))
-        .flat_map(|(number, mut rest)| {
-            std::iter::from_fn(move || {
-                let record;
-                (record, rest) = rest.split_at(second_board(rest).unwrap_or(rest.len()));
-                (!record.is_empty()).then_some((number, crate::text::trim(record)))
-            })
-        })
-}
-
 /// Where a second record begins, as one does after files are joined and the first lacks its last line break.
 fn second_board(line: &str) -> Option<usize> {
     let mut start = 0;
@@ -33,17 +19,39 @@ fn second_board(line: &str) -> Option<usize> {
 }
 
 /// A position and its operations.
+///
+/// ```
+/// let epd = scacchia::Epd::parse("6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#; id \"back rank\";");
+/// let position: scacchia::Position = epd.fen.parse()?;
+/// assert!(position.parse_move(epd.operand("bm").unwrap()).is_ok());
+/// # Ok::<(), scacchia::FenError>(())
+/// ```
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Epd {
-    pub(crate) fen: String,
+pub struct Epd {
+    /// The position, which has not been checked.
+    pub fen: String,
     /// Each opcode in lower case, and its operands without their quotes.
-    pub(crate) operations: Vec<(String, String)>,
+    pub operations: Vec<(String, String)>,
 }
 
 impl Epd {
+    /// The records of a file that are neither blank nor comments, with the numbers of their lines.
+    pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+        (1..)
+            .zip(text.lines().flat_map(|line| line.split('\r')).map(crate::text::trim))
+            .filter(|(_, line)| !line.is_empty() && !line.starts_with(['#', '%']) && !line.starts_with("//"))
+            .flat_map(|(number, mut rest)| {
+                std::iter::from_fn(move || {
+                    let record;
+                    (record, rest) = rest.split_at(second_board(rest).unwrap_or(rest.len()));
+                    (!record.is_empty()).then_some((number, crate::text::trim(record)))
+                })
+            })
+    }
+
     /// The FEN has four fields, and its counters if they follow or `hmvc` and `fmvn` give them.
     /// Nothing about it is checked here.
-    pub(crate) fn parse(line: &str) -> Self {
+    pub fn parse(line: &str) -> Self {
         let mut is_quoted = false;
         let mut parts = line.split(|letter| {
             is_quoted ^= letter == '"';
@@ -74,7 +82,8 @@ impl Epd {
         record
     }
 
-    pub(crate) fn operand(&self, opcode: &str) -> Option<&str> {
+    /// The operands of the first operation with this opcode, which must be in lower case.
+    pub fn operand(&self, opcode: &str) -> Option<&str> {
         self.operations.iter().find(|operation| operation.0 == opcode).map(|operation| operation.1.as_str())
     }
 }
@@ -94,9 +103,9 @@ mod tests {
     fn records_that_share_a_line_are_parted() {
         let record = "k7/8/8/8/8/8/8/K7 w - - id \"a\";";
         let joined = format!("{record}{record}\u{FEFF}{record} {record}");
-        assert_eq!(lines(&joined).collect::<Vec<_>>(), [(1, record); 4]);
+        assert_eq!(Epd::lines(&joined).collect::<Vec<_>>(), [(1, record); 4]);
         for comment in ["c0 \"k7/8/8/8/8/8/8/K7 w - -\";", "c1 from k7/8/8/8/8/8/8/K7 w - -;"] {
-            assert_eq!(lines(&format!("{record} {comment}")).count(), 1);
+            assert_eq!(Epd::lines(&format!("{record} {comment}")).count(), 1);
         }
     }
 

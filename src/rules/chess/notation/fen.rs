@@ -1,7 +1,7 @@
 //! Reading and writing FEN, X-FEN and Shredder-FEN.
 
 use crate::rules::chess::{Bitboard, Color, Piece, Position, Role, Square};
-use crate::text::quote;
+use crate::text::{is_blank, quote};
 use std::fmt;
 use std::str::FromStr;
 
@@ -175,7 +175,11 @@ pub(crate) fn write_placement(files: u8, ranks: u8, letter_at: impl Fn(u8, u8) -
 
 /// The fields of a FEN, with the dashes that some clients leave out before the counters.
 pub(crate) fn fields(fen: &str) -> Vec<&str> {
-    let mut fields: Vec<&str> = fen.split_whitespace().collect();
+    let mut fields: Vec<&str> = fen
+        .trim_end_matches(|letter| is_blank(letter) || letter == ';')
+        .split(is_blank)
+        .filter(|field| !field.is_empty())
+        .collect();
     let is_count = |field: &&str| field.bytes().all(|byte| byte.is_ascii_digit());
     if let Some(first_counter @ (2 | 3)) =
         fields.len().checked_sub(2).filter(|&first| fields[first..].iter().all(is_count))

@@ -15,7 +15,7 @@ impl Position {
             file.is_none_or(|file| file == from.file_letter()) && rank.is_none_or(|rank| rank == from.rank())
         };
         if file.is_some() && rank.is_some() {
-            let from = (0..64).map(Square::new).find(is_named)?;
+            let from = Square::all().find(is_named)?;
             let Some((_, found)) = self.piece_at(from).filter(|&(side, _)| side == self.side()) else {
                 return Some(format!("{} has no piece on {from}", self.side()));
             };

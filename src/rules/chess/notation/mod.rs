@@ -5,3 +5,4 @@ pub(crate) mod descriptive;
 pub(crate) mod epd;
 pub(crate) mod fen;
 mod illegal;
+mod languages;

@@ -24,7 +24,8 @@ pub(crate) struct Vicinity {
     pub(crate) pawn_shadow: Cells,
 }
 
-pub(crate) struct Variant {
+/// The rules of another game than chess.
+pub struct Variant {
     pub(crate) rules: Rules,
     /// By piece and cell.
     rays: Vec<Vec<Ray>>,
@@ -235,18 +236,8 @@ impl Variant {
     }
 
     pub(crate) fn letter(&self, piece: Piece) -> char {
-        let letter = char::from(self.rules.piece_types[usize::from(piece.kind())].letters.as_bytes()[0]);
+        let letter = self.rules.piece_types[usize::from(piece.kind())].letter();
         piece.color().pick(letter, letter.to_ascii_lowercase())
-    }
-
-    /// The letter and name of each kind of piece.
-    pub(crate) fn legend(&self) -> String {
-        self.rules
-            .piece_types
-            .iter()
-            .map(|piece_type| format!("{} {}", &piece_type.letters[..1], piece_type.name))
-            .collect::<Vec<_>>()
-            .join(", ")
     }
 }
 

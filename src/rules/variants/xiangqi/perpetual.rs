@@ -1,22 +1,23 @@
 //! Xiangqi's rules against perpetual check and perpetual chase.
 
+use crate::rules::Termination;
 use crate::rules::chess::Color;
 use crate::rules::variants::board::{Board, Move, Special, Turn};
 use crate::rules::variants::geometry::{Cell, KING, PAWN, Piece};
 use crate::rules::variants::rules::Zone;
 
 /// The side that loses by the moves of `cycle` from `start`, and why.
-pub(crate) fn offence(start: &Board, cycle: &[Turn]) -> Option<(Color, &'static str)> {
+pub(crate) fn offence(start: &Board, cycle: &[Turn]) -> Option<(Color, Termination)> {
     let replay = |board: &mut Board, turn: &Turn| Some((std::mem::replace(board, board.after(turn.mv)), turn.mv));
     let cycle: Vec<(Board, Move)> = cycle.iter().scan(start.clone(), replay).collect();
     let sole_offender =
         |offends: [bool; 2]| (offends[0] != offends[1]).then(|| if offends[0] { Color::White } else { Color::Black });
     let checks = Color::BOTH.map(|side| cycle.iter().all(|(board, _)| board.side == side || board.is_check()));
     if checks.contains(&true) {
-        return sole_offender(checks).map(|side| (side, "the opponent's perpetual check"));
+        return sole_offender(checks).map(|side| (side, Termination::PerpetualCheck));
     }
     sole_offender(Color::BOTH.map(|side| chases_throughout(&cycle, side)))
-        .map(|side| (side, "the opponent's perpetual chase"))
+        .map(|side| (side, Termination::PerpetualChase))
 }
 
 /// Whether every move of `side` chases one and the same piece.

@@ -153,6 +153,7 @@ impl Hunt<'_> {
     fn visit(&mut self, position: &Position, mv: Move) -> Result<Position, Stopped> {
         self.prover.nodes += 1;
         if self.prover.nodes.is_multiple_of(REPORTING_INTERVAL) {
+            crate::host::yield_now();
             (self.meter)(REPORTING_INTERVAL)?;
             if self.prover.nodes > self.last_node {
                 return Err(Stopped);

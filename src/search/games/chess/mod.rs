@@ -159,7 +159,8 @@ impl<C: Cpu> SearchGame for Chess<'_, C> {
         if position.halfmove_clock() >= FIFTY_MOVES {
             return Some(self.score_if_mated(position, ply).unwrap_or(self.draw_score(position)));
         }
-        (position.is_dead() || self.past.is_repetition(position, ply)).then(|| self.draw_score(position))
+        (position.is_insufficient_material() || self.past.is_repetition(position, ply))
+            .then(|| self.draw_score(position))
     }
 
     #[inline(always)]

@@ -11,12 +11,14 @@ use crate::eval::Uncertainty;
 use crate::eval::hand_made::Placement;
 use crate::eval::nnue::{Network, VariantEvaluator};
 use crate::eval::score::{self, DRAW, Score};
-use crate::rules::chess::Ending;
+use crate::rules::AnyMove;
+use crate::rules::Ending;
 use crate::rules::variants::{Board, Game, Move, Turn, Variant};
 use crate::search::iterative_deepening::IterativeDeepening;
 use crate::search::ordering::{Histories, PriorMoves};
 use crate::search::searcher::{Memory, Searcher};
-use crate::search::task::{EvalNoise, Haste, Report, SearchMode};
+use crate::search::table::TranspositionTable;
+use crate::search::task::{EvalNoise, Haste, Report, ScoredLine, SearchMode};
 use crate::search::threads::SearchThread;
 use position::Position;
 use scoring::VariantMoves;
@@ -67,6 +69,10 @@ pub(crate) fn search(
     // Haste trusts a policy, which these games lack.
     let mode = SearchMode { haste: Haste::None, ..mode };
     Searcher::new(line, &Position::new(game.board.clone()), mode, memory, thread).iterative_deepening()
+}
+
+pub(crate) fn recall(table: &TranspositionTable, game: &Game) -> Option<(ScoredLine<AnyMove>, u32)> {
+    super::recall(table, &Position::new(game.board.clone()))
 }
 
 pub(crate) fn score_without_moves(board: &Board, ply: usize) -> Score {

@@ -9,7 +9,7 @@ use std::num::NonZeroU16;
 fn every_legal_move_comes_once_whatever_the_tt_move() {
     let mut random = Random::new(1);
     for kind in Kind::names().flat_map(Kind::named) {
-        let AnyGame::Variant(mut game) = kind.start() else { continue };
+        let AnyGame::Variant(mut game) = AnyGame::new(kind) else { continue };
         let mut data = ThreadData::new(game.variant());
         let (mut line, memory) = data.split(&game, None);
         while let Some(mv) = random.pick(&game.legal_moves()).filter(|_| game.board.move_number < 150) {

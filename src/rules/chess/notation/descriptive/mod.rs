@@ -57,7 +57,7 @@ impl Place {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct PieceType {
+struct PieceName {
     role: Role,
     /// Where a piece began the game.
     wing: Option<Role>,
@@ -68,8 +68,8 @@ struct PieceType {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Deed {
-    Goes(PieceType, Place),
-    Takes(PieceType, PieceType),
+    Goes(PieceName, Place),
+    Takes(PieceName, PieceName),
     Castles { wing: Option<Role> },
 }
 
@@ -100,8 +100,7 @@ impl Scribe {
 
     /// Follows the game to its next position, by whatever rules it got there.
     pub(crate) fn follow(&mut self, next: Position) {
-        let changed =
-            || (0..64).map(Square::new).filter(|&square| self.position.piece_on(square) != next.piece_on(square));
+        let changed = || Square::all().filter(|&square| self.position.piece_on(square) != next.piece_on(square));
         let mut wings = self.wings;
         for to in changed() {
             let from = changed()
@@ -144,7 +143,7 @@ impl Scribe {
         }
     }
 
-    fn is(&self, piece: PieceType, square: Square) -> bool {
+    fn is(&self, piece: PieceName, square: Square) -> bool {
         self.position.piece_on(square).is_some_and(|found| found.role() == piece.role)
             && piece.wing.is_none_or(|wing| self.wings[square] == Some(wing))
             && piece.file.is_none_or(|file| file.fits(square.file()))

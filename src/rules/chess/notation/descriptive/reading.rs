@@ -1,6 +1,6 @@
 //! From text to phrases. Words first become one letter each, so that one small grammar reads all three styles.
 
-use super::{Deed, File, Phrase, PieceType, Place, is_paired};
+use super::{Deed, File, Phrase, PieceName, Place, is_paired};
 use crate::rules::chess::Role;
 
 /// Longer words come before their beginnings. `c` is "contrary", `t` castling and `e` en passant.
@@ -68,17 +68,17 @@ fn phrase(symbols: &str) -> Option<Phrase> {
     })
 }
 
-fn piece(symbols: &str) -> Option<PieceType> {
+fn piece(symbols: &str) -> Option<PieceName> {
     let (name, place) = match symbols.split_once('/') {
         Some((name, square)) => (name, Some(place(square)?)),
         None => (symbols, None),
     };
     if let Some(prefix) = name.strip_suffix('P') {
         let file = if prefix.is_empty() { None } else { Some(file(prefix)?) };
-        return Some(PieceType { role: Role::Pawn, wing: None, file, place });
+        return Some(PieceName { role: Role::Pawn, wing: None, file, place });
     }
     // A piece is named as its file is.
-    file(name).map(|File { wing, role }| PieceType { role, wing, file: None, place })
+    file(name).map(|File { wing, role }| PieceName { role, wing, file: None, place })
 }
 
 fn place(symbols: &str) -> Option<Place> {

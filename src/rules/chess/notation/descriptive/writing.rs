@@ -1,6 +1,6 @@
 //! From moves to text.
 
-use super::{Deed, FILE_ROLES, File, Phrase, PieceType, Place, Scribe, Style, castling_wing, is_paired, wing_of};
+use super::{Deed, FILE_ROLES, File, Phrase, PieceName, Place, Scribe, Style, castling_wing, is_paired, wing_of};
 use crate::rules::chess::{Move, MoveKind, Role, Square};
 
 impl Scribe {
@@ -39,17 +39,17 @@ impl Scribe {
     }
 
     /// The names for the piece on a square, vaguest first. A formal name leaves out no wing.
-    fn names(&self, square: Square, is_formal: bool, may_name_rank_alone: bool) -> Vec<PieceType> {
+    fn names(&self, square: Square, is_formal: bool, may_name_rank_alone: bool) -> Vec<PieceName> {
         let role = self.position.piece_on(square).map_or(Role::Pawn, |piece| piece.role());
-        let bare = PieceType { role, wing: None, file: None, place: None };
+        let bare = PieceName { role, wing: None, file: None, place: None };
         let mut names = Vec::from_iter((!is_formal || matches!(role, Role::King | Role::Queen)).then_some(bare));
         if role == Role::Pawn {
-            names.extend(files(square, is_formal).into_iter().map(|file| PieceType { file: Some(file), ..bare }));
+            names.extend(files(square, is_formal).into_iter().map(|file| PieceName { file: Some(file), ..bare }));
         }
-        names.extend(self.wings[square].map(|wing| PieceType { wing: Some(wing), ..bare }));
+        names.extend(self.wings[square].map(|wing| PieceName { wing: Some(wing), ..bare }));
         let places = self.places(square, is_formal);
         let rank_alone = (may_name_rank_alone && !is_formal).then_some(Place { file: None, ..places[0] });
-        names.extend(rank_alone.into_iter().chain(places).map(|place| PieceType { place: Some(place), ..bare }));
+        names.extend(rank_alone.into_iter().chain(places).map(|place| PieceName { place: Some(place), ..bare }));
         names
     }
 
@@ -109,7 +109,7 @@ impl Style {
         }
     }
 
-    fn piece(self, piece: PieceType) -> String {
+    fn piece(self, piece: PieceName) -> String {
         let roles =
             [piece.wing, piece.file.and_then(|file| file.wing), piece.file.map(|file| file.role), Some(piece.role)];
         let name = self.roles(&roles.into_iter().flatten().collect::<Vec<_>>());
