@@ -7,16 +7,13 @@ Put the new table into src/engine/weak_play.rs, build, and run it again until ev
 """
 
 import argparse
-import os
 import re
-import shutil
 import statistics
-import subprocess
-import tempfile
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from pathlib import Path
 
+import fastchess
 from elo import describe, elo
 
 CHECKOUT = Path(__file__).resolve().parent.parent
@@ -27,20 +24,15 @@ ANCHOR_LIMIT = "nodes=20000"
 STRETCH = 0.15
 
 
-def player(program: str, rating: int, limit: str) -> list[str]:
-    name = f"name={Path(program).stem}-{rating}"
-    return ["-engine", f"cmd={program}", name, limit, "option.UCI_LimitStrength=true", f"option.UCI_Elo={rating}"]
+def player(program: str, rating: int, limit: str) -> fastchess.Player:
+    options = {"Hash": 1, "UCI_LimitStrength": "true", "UCI_Elo": rating}
+    return fastchess.Player(f"{Path(program).stem}-{rating}", program, limit, options)
 
 
-def lead(first: list[str], second: list[str], games: int, concurrency: int) -> float:
+def lead(first: fastchess.Player, second: fastchess.Player, args: argparse.Namespace) -> float:
     """Plays games to their very end, prints the result, and returns the first player's lead in Elo."""
-    command = ["fastchess", *first, *second, "-each", "option.Hash=1", "-concurrency", str(concurrency)]
-    command += ["-openings", f"file={CHECKOUT / 'scripts' / 'openings.epd'}", "format=epd", "order=random"]
-    command += ["-repeat", "-rounds", str(games // 2)]
-    with tempfile.TemporaryDirectory() as scratch:
-        output = subprocess.run(command, cwd=scratch, capture_output=True, text=True, check=True).stdout
-    wins, losses, draws = map(int, re.findall(r"Wins: (\d+), Losses: (\d+), Draws: (\d+)", output)[-1])
-    print(f"{first[2][5:]} against {second[2][5:]}: {describe(wins, draws, losses)}", flush=True)
+    wins, draws, losses = fastchess.tally([first, second], args.games // 2, args, [])
+    print(f"{first.name} against {second.name}: {describe(wins, draws, losses)}", flush=True)
     return elo(wins, draws, losses)[0]
 
 
@@ -55,21 +47,19 @@ def main() -> None:
     parser.add_argument("engine", type=Path, help="a build of this checkout")
     parser.add_argument("--games", type=int, default=200, help="for each step and each anchor (%(default)s)")
     parser.add_argument("--anchors", type=int, nargs="+", choices=range(1400, 2801, 100), default=[1400, 1700, 2000])
-    parser.add_argument("--concurrency", type=int, default=os.cpu_count() or 1, help="games at a time (all cores)")
+    fastchess.add_arguments(parser)
     args = parser.parse_args()
-    for program in ["fastchess", "stockfish", args.engine]:
-        if not shutil.which(program):
-            parser.error(f"'{program}' is not a program on PATH")
+    fastchess.check(parser, args, "stockfish", args.engine)
     table = re.findall(r"const LADDER.*?=\s*\[(.*?)\]", (CHECKOUT / "src/engine/weak_play.rs").read_text(), re.DOTALL)
     skills = [float(skill) for skill in re.findall(r"[\d.]+", table[0])]
 
-    def ours(rating: int) -> list[str]:
+    def ours(rating: int) -> fastchess.Player:
         return player(str(args.engine.resolve()), rating, "nodes=1000000")
 
-    steps = [lead(ours(high), ours(low), args.games, args.concurrency) for low, high in pairwise(RATINGS)]
+    steps = [lead(ours(high), ours(low), args) for low, high in pairwise(RATINGS)]
     heights, offsets = list(accumulate(steps, initial=0.0)), []
     for rating in args.anchors:
-        ahead = lead(ours(rating), player("stockfish", rating, ANCHOR_LIMIT), args.games, args.concurrency)
+        ahead = lead(ours(rating), player("stockfish", rating, ANCHOR_LIMIT), args)
         offsets.append(rating + ahead - interpolate(rating, RATINGS, heights))
     measured = [height + statistics.mean(offsets) for height in heights]
     print("Measured:", [round(rating) for rating in measured])

@@ -15,8 +15,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+import fastchess
+
 CHECKOUT = Path(__file__).resolve().parent.parent
-OPENINGS = CHECKOUT / "scripts" / "openings.epd"
 
 
 def build(revision: str) -> str:
@@ -35,42 +36,35 @@ def build(revision: str) -> str:
     return str(binary)
 
 
-def engine(description: str, role: str) -> list[str]:
+def player(description: str, role: str, limit: str) -> fastchess.Player:
     name, *options = description.split(",")
-    program = shutil.which(name) or build(name)
-    return ["-engine", f"cmd={program}", f"name={role}:{Path(name).name}", *(f"option.{pair}" for pair in options)]
+    values = dict(option.partition("=")[::2] for option in options)
+    return fastchess.Player(f"{role}:{Path(name).name}", shutil.which(name) or build(name), limit, values)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("new", help="the engine whose Elo is reported")
     parser.add_argument("base", help="its opponent")
-    parser.add_argument("--book", type=Path, default=OPENINGS, help="opening positions, as EPD (our own)")
     parser.add_argument("--games", type=int, help="play this many games in place of an SPRT")
     parser.add_argument("--tc", default="4+0.04", help="the time control (default: %(default)s)")
     parser.add_argument("--bounds", type=float, nargs=2, default=[0, 10], metavar="ELO", help="of the SPRT (0 10)")
-    parser.add_argument("--concurrency", type=int, default=os.cpu_count() or 1, help="games at a time (all cores)")
+    parser.add_argument("--nodes", type=int, help="for each move, in place of a clock")
     parser.add_argument("--pgn", type=Path, help="append the games to this file")
+    fastchess.add_arguments(parser)
     args = parser.parse_args()
-    if not shutil.which("fastchess"):
-        parser.error("fastchess is not on PATH")
-    if not args.book.is_file():
-        parser.error(f"the book '{args.book}' is not a file")
+    fastchess.check(parser, args)
     if args.games is not None and args.games < 2:
         parser.error("--games must be at least 2")
 
-    command = ["fastchess", *engine(args.new, "new"), *engine(args.base, "base")]
-    command += ["-each", f"tc={args.tc}", "option.Hash=16", "-concurrency", str(args.concurrency)]
-    command += ["-openings", f"file={args.book}", "format=epd", "order=random"]
-    command += ["-repeat", "-rounds", str((args.games or 200_000) // 2)]
-    command += ["-resign", "movecount=3", "score=500", "twosided=true"]
-    command += ["-draw", "movenumber=34", "movecount=8", "score=10"]
+    limit = f"nodes={args.nodes}" if args.nodes else f"tc={args.tc}"
+    flags = list(fastchess.ADJUDICATION)
     if args.games is None:
-        command += ["-sprt", f"elo0={args.bounds[0]}", f"elo1={args.bounds[1]}", "alpha=0.05", "beta=0.05"]
+        flags += ["-sprt", f"elo0={args.bounds[0]}", f"elo1={args.bounds[1]}", "alpha=0.05", "beta=0.05"]
     if args.pgn:
-        command += ["-pgnout", f"file={args.pgn}", "nodes=true"]
-    with tempfile.TemporaryDirectory() as scratch:
-        return subprocess.run([*command, "-config", f"outname={scratch}/state.json"], check=False).returncode
+        flags += ["-pgnout", f"file={args.pgn}", "nodes=true"]
+    players = [player(args.new, "new", limit), player(args.base, "base", limit)]
+    return fastchess.run(players, (args.games or 200_000) // 2, args, flags, is_quiet=False).returncode
 
 
 if __name__ == "__main__":

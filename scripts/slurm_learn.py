@@ -14,39 +14,13 @@ import shlex
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 
-ATTEMPTS = 3
+from slurm import Cluster
+
 LEAST_POSITIONS = 150_000
 # In a network's header.
 EXPERIENCE = slice(47, 55)
-
-
-class Cluster:
-    def __init__(self, run: Path, flags: list[str]) -> None:
-        self.name = "scacchia-" + hashlib.sha256(bytes(run)).hexdigest()[:8]
-        self.flags = flags
-
-    def wait(self) -> None:
-        """Until the run has no job. Those of a driver that was killed go on, and their work counts."""
-        listing = ["squeue", "--me", "--noheader", f"--name={self.name}"]
-        while subprocess.run(listing, stdout=subprocess.PIPE, check=True).stdout.strip():
-            time.sleep(2)
-
-    def finish(self, folder: Path, stage: str, script: str, tasks: int, cores: int) -> None:
-        """Runs tasks until each has succeeded. A task can be run again at any point, and $task is its number."""
-        body = f'#!/bin/sh\ntask=$SLURM_ARRAY_TASK_ID\n{script} && touch "{stage}-$task.done"\n'
-        for attempt in range(ATTEMPTS + 1):
-            left = [task for task in range(tasks) if not (folder / f"{stage}-{task}.done").exists()]
-            if not left:
-                return
-            if attempt == ATTEMPTS:
-                sys.exit(f"error: a job failed {ATTEMPTS} times: see {folder / f'{stage}-{left[0]}.log'}")
-            command = ["sbatch", "--quiet", "--requeue", f"--job-name={self.name}", f"--cpus-per-task={cores}"]
-            command += [f"--array={','.join(map(str, left))}", f"--output={stage}-%a.log", "--open-mode=append"]
-            subprocess.run([*command, *self.flags], input=body, text=True, cwd=folder, check=True)
-            self.wait()
 
 
 def generations(run: Path) -> list[dict[str, object]]:
@@ -85,7 +59,7 @@ def main() -> None:
     parser.add_argument("--generations", type=int, required=True, help="stop when the run has this many")
     parser.add_argument("--positions", type=int, help="in each generation (a fifth of the network's experience)")
     parser.add_argument("--nodes", type=int, help="for a move of self-play (as the recipe has it)")
-    parser.add_argument("--train-cores", type=int, default=8, help="for training and its check (%(default)s)")
+    parser.add_argument("--train-cores", type=int, help="for training and its check (8, or as many as a node has)")
     parser.add_argument("--from", dest="first", help="start a new run from this network")
     parser.add_argument("--variant", help="the game of a new run")
     parser.add_argument("--program", default="scacchia")
@@ -99,6 +73,10 @@ def main() -> None:
             parser.error(f"'{name}' is not a program on PATH")
     program, run = str(Path(shutil.which(args.program) or "").resolve()), args.dir.resolve()
 
+    cluster = Cluster("scacchia-" + hashlib.sha256(bytes(run)).hexdigest()[:8], args.sbatch)
+    args.train_cores = args.train_cores or next((cores for cores in range(8, 1, -1) if not cluster.refusal(cores)), 1)
+    if refusal := cluster.refusal(args.train_cores):
+        sys.exit(f"error: a job with --train-cores {args.train_cores} could never start: {refusal}")
     if not (run / "record.json").exists():
         start = [word for pair in [("--from", args.first), ("--variant", args.variant)] if pair[1] for word in pair]
         subprocess.run([program, "learn", "--dir", run, "--train-only", *start], check=True, stdout=subprocess.DEVNULL)
@@ -107,7 +85,6 @@ def main() -> None:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             sys.exit(f"error: another driver is using '{run}'")
-        cluster = Cluster(run, args.sbatch)
         cluster.wait()
         while len(generations(run)) < args.generations:
             next_generation(cluster, program, run, args)
