@@ -35,3 +35,18 @@ pgo:
 	$(PROFILED) learn --dir "$(PGO)/work/run" --hours 0.006 --threads 1
 	"$(PROFDATA)" merge -o "$(PGO)/merged.profdata" "$(PGO)"/work/*.profraw
 	$(MAKE) engine RUSTFLAGS="$(RUSTFLAGS) -C profile-use=$(PGO)/merged.profdata"
+
+# The engine as WebAssembly, the static page and the npm package. It needs Node, and the target below from rustup.
+WASM := wasm32-unknown-unknown
+# `memory.copy` is a slow call in browsers, and the search copies a position at each move.
+INLINE_COPIES := -C llvm-args=-max-store-memcpy=32 -C llvm-args=-max-store-memset=16
+
+.PHONY: web
+web: web/node_modules
+	RUSTFLAGS="$(RUSTFLAGS) $(FLAGS) -C target-feature=+simd128 -C link-arg=-zstack-size=16777216" \
+		cargo rustc --release --locked --target $(WASM) --bin scacchia -- $(INLINE_COPIES)
+	node web/build.js all "$(CARGO_TARGET_DIR)/$(WASM)/release/scacchia.wasm" "$(CARGO_TARGET_DIR)/web"
+
+web/node_modules: web/package-lock.json
+	cd web && npm ci --ignore-scripts
+	touch $@

@@ -19,7 +19,7 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           # The bench count is in the branch's own last commit.
           ref: ${{ github.event.pull_request.head.sha || github.sha }}
