@@ -231,7 +231,14 @@ pub(crate) fn prefetch<T>(target: &T) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(target).cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    // WebAssembly has no prefetch, but the processor goes on past a load that nothing waits for.
+    #[cfg(target_family = "wasm")]
+    // SAFETY: any byte of a live value may be read as `MaybeUninit`, and the module has only one thread.
+    unsafe {
+        const { assert!(size_of::<T>() > 0) };
+        std::ptr::from_ref(target).cast::<std::mem::MaybeUninit<u8>>().read_volatile();
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_family = "wasm")))]
     let _ = target;
 }
 

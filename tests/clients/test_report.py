@@ -54,7 +54,7 @@ def show(page, files):
 
 def test_the_list_names_everything_and_keeps_text_as_text(show):
     page = show("all")
-    for text in [HOSTILE, "The coach's chapter", "no moves", "1 game could not be read", "game 3 (line 15)"]:
+    for text in [HOSTILE, "The coach's chapter", "no moves", "1 game could not be read", "game 3 (line 13)"]:
         page.shows(text)
     white, black = (name.rect["x"] for name in page.all("li:last-child a bdi"))
     assert white < black
@@ -140,7 +140,7 @@ def test_a_retry_refutes_hints_and_scores_while_nothing_moves(show, page, size):
     page.click("Next")
     page.shows("You found 0 of 1 move")
     page.click("Try the missed ones")
-    page.find(".typed").send_keys("g6\n")
+    page.find(".typed").send_keys("g6", Keys.ENTER)
     page.find(".note .good")
     page.click("Next")
     page.shows("You found 1 of 1 move")

@@ -46,7 +46,9 @@ def test_python_chess_can_analyse_stop_and_ponder():
             board.push(result.ponder or next(iter(board.legal_moves)))
 
 
-@pytest.mark.parametrize("go", ["go infinite", "go mate 40", "go perft 30", "position fen k7/8/1K6/8/8/8/8/7R w\ngo"])
+@pytest.mark.parametrize(
+    "go", ["go infinite", "go mate 40", "go perft 30", "position fen k7/8/1K6/8/8/8/8/7R w - -\ngo"]
+)
 def test_a_worker_answers_and_stops_in_mid_search(page, serve, go):
     page.driver.get(serve().url + "npm/")
     script = """const [go, done] = arguments, engine = new Worker("scacchia.js"), lines = [];
@@ -96,7 +98,7 @@ def test_a_bad_call_is_rejected_with_its_cause_and_spares_the_next(project):
           engine.bestMove({ variant: "shogi" }),
           engine.bestMove({ depth: NaN }),
           engine.review("1. e5"),
-          engine.bestMove({ fen: "k7/1Q6/1K6/8/8/8/8/8 b" }),
+          engine.bestMove({ fen: "k7/1Q6/1K6/8/8/8/8/8 b - -" }),
           engine.bestMove({ variant: "xiangqi", moves: ["h3e3"], depth: 3 }),
           engine.analyse({ signal: AbortSignal.timeout(1) }).then(analysis => analysis.lines.length),
         ];

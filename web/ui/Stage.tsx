@@ -1,7 +1,6 @@
 // The frame of every screen that has a board. Each part has a fixed place, so that nothing moves when a text changes.
 
 import type { ComponentChildren, JSX } from "preact";
-import { useState } from "preact/hooks";
 import type { Color, Score } from "../package/review.js";
 import { Board, type BoardProps, endsOf } from "./Board.js";
 import { useKeys } from "./hooks.js";
@@ -89,31 +88,26 @@ export function Steps({ at, go, flip }: { at: Node; go: (to: Node) => void; flip
 
 /** Moves for those who have no pointer. */
 export function TypedMove({ moves = [], onMove }: { moves?: Step[]; onMove: (step: Step) => void }): JSX.Element {
-  const [text, setText] = useState("");
   const submit = (event: KeyboardEvent) => {
     if (event.key !== "Enter") return;
+    const field = event.currentTarget as HTMLInputElement;
+    const text = field.value;
     const plain = (move: string) => move.replaceAll("0", "O").replace(/[-x+#=!?\s]/g, "");
     const spellings = (step: Step) => [step[0], step[1], endsOf(step).join("") + step[1].slice(4)].map(plain);
     const exact = moves.filter(step => spellings(step).slice(0, 2).includes(plain(text)));
     const loose = moves.filter(step => spellings(step).some(way => way.toLowerCase() === plain(text).toLowerCase()));
     const [step, rival] = exact.length > 0 ? exact : loose;
-    const field = event.currentTarget as HTMLInputElement;
     field.setCustomValidity(
       step && !rival ? "" : moves.length > 0 ? "That is not a legal move." : "It is not your move.",
     );
     if (!field.reportValidity() || !step) return;
-    setText("");
+    field.value = "";
     onMove(step);
-  };
-  const edit = ({ currentTarget }: { currentTarget: HTMLInputElement }) => {
-    currentTarget.setCustomValidity("");
-    setText(currentTarget.value);
   };
   return (
     <input
       class="typed"
-      value={text}
-      onInput={edit}
+      onInput={event => event.currentTarget.setCustomValidity("")}
       onKeyDown={submit}
       placeholder="Move"
       aria-label="Type a move"

@@ -42,8 +42,15 @@ impl PackedSum {
     #[inline(always)]
     pub(super) fn unpack(self) -> Block {
         let Self(Block(mut sums)) = self;
+        #[cfg(not(target_family = "wasm"))]
         for lane in 0..HALF {
             sums[lane] = sums[lane].wrapping_sub(sums[HALF + lane] << 8);
+        }
+        // There the compiler would keep each lane of the sum apart, if one were named.
+        #[cfg(target_family = "wasm")]
+        {
+            let [wholes, highs]: [[wide::i16x8; HALF / 8]; 2] = bytemuck::cast(sums);
+            sums = bytemuck::cast([std::array::from_fn(|vector| wholes[vector] - (highs[vector] << 8)), highs]);
         }
         Block(sums)
     }

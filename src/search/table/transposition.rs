@@ -222,7 +222,12 @@ impl TranspositionTable {
 
     #[inline(always)]
     fn cluster(&self, key: u64) -> &Cluster {
-        &self.clusters[((u128::from(key) * self.clusters.len() as u128) >> 64) as usize]
+        let count = self.clusters.len() as u64;
+        // The same number, where a product of 128 bits would be a call.
+        if usize::BITS == 32 {
+            return &self.clusters[(((key >> 32) * count + ((u64::from(key as u32) * count) >> 32)) >> 32) as usize];
+        }
+        &self.clusters[((u128::from(key) * u128::from(count)) >> 64) as usize]
     }
 
     #[inline(always)]
