@@ -8,6 +8,7 @@ mod review;
 mod selfplay;
 mod solve;
 mod target;
+mod train;
 
 use crate::uci;
 use crate::uci::command::Command;
@@ -54,6 +55,8 @@ enum Task {
     Learn(learn::Arguments),
     /// Write a file of self-play games, for `learn --games`
     Selfplay(selfplay::Arguments),
+    /// Train a network of a chosen shape on stored games
+    Train(train::Arguments),
     /// Show what files of games hold
     Games(selfplay::CensusArguments),
     /// Fit a network's win, draw and loss model to its own games
@@ -112,6 +115,7 @@ fn dispatch() -> Outcome {
         Some(Task::Perft(arguments)) => return perft::run(&arguments),
         Some(Task::Learn(arguments)) => learn::run(arguments)?,
         Some(Task::Selfplay(arguments)) => selfplay::run(&arguments)?,
+        Some(Task::Train(arguments)) => train::run(arguments)?,
         Some(Task::Games(arguments)) => return selfplay::count(&arguments),
         Some(Task::Completions { shell }) => manuals::completions(Arguments::command(), shell),
         Some(Task::Man) => manuals::man_page(Arguments::command())?,

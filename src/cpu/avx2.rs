@@ -1,6 +1,6 @@
 //! The path for x86-64 processors since about 2013.
 
-use super::{ACTIVATION_CEILING, Block, Cpu, HalfBlock, LANES, Octet};
+use super::{ACTIVATION_CEILING, Block, Cpu, HalfBlock, LANES, Octet, PRODUCT_SHIFT, ProductWeights, Sums};
 use std::arch::x86_64::*;
 
 /// AVX2 and the bit instructions of the same era. Only `detect` makes one.
@@ -37,6 +37,12 @@ impl Cpu for Avx2 {
     }
 
     #[inline(always)]
+    fn weighted_products(self, sums: Sums, values: &[Block], weights: &[ProductWeights]) -> Sums {
+        // SAFETY: `self` exists only if `detect` found AVX2.
+        unsafe { weighted_products(sums, values, weights) }
+    }
+
+    #[inline(always)]
     fn meetings(self, sets: &Octet, squares: u64) -> u8 {
         // SAFETY: `self` exists only if `detect` found AVX2.
         unsafe { meetings(sets, squares) }
@@ -69,6 +75,32 @@ fn weighted_squares(values: &[Block], weights: &[Block]) -> i32 {
         }
     }
     bytemuck::cast::<_, [i32; 8]>(sums).into_iter().fold(0, i32::wrapping_add)
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+fn weighted_products(sums: Sums, values: &[Block], weights: &[ProductWeights]) -> Sums {
+    let (floor, ceiling) = (_mm256_setzero_si256(), _mm256_set1_epi16(ACTIVATION_CEILING));
+    // The packing clamps a negative product, so only one of its factors needs a floor.
+    let product = |one, other| {
+        let one = _mm256_slli_epi16::<{ 16 - PRODUCT_SHIFT }>(_mm256_min_epi16(_mm256_max_epi16(one, floor), ceiling));
+        _mm256_mulhi_epi16(one, _mm256_min_epi16(other, ceiling))
+    };
+    let mut sums: [__m256i; 2] = bytemuck::cast(sums);
+    for (values, weights) in values.iter().zip(weights) {
+        let (values, weights): (&[__m256i; 4], &[[__m256i; 2]; 8]) =
+            (bytemuck::cast_ref(values), bytemuck::cast_ref(weights));
+        let products = _mm256_packus_epi16(product(values[0], values[2]), product(values[1], values[3]));
+        // The packing has interleaved the halves of its two vectors.
+        for (place, weights) in [0, 1, 4, 5, 2, 3, 6, 7].into_iter().zip(weights) {
+            let four = _mm256_permutevar8x32_epi32(products, _mm256_set1_epi32(place));
+            for (sum, &weights) in sums.iter_mut().zip(weights) {
+                let terms = _mm256_madd_epi16(_mm256_maddubs_epi16(four, weights), _mm256_set1_epi16(1));
+                *sum = _mm256_add_epi32(*sum, terms);
+            }
+        }
+    }
+    bytemuck::cast(sums)
 }
 
 #[target_feature(enable = "avx2")]

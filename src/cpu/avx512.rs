@@ -1,7 +1,7 @@
 //! The path for x86-64 processors since Ice Lake and Zen 4. Earlier ones slow their clock for 512-bit vectors.
 
 use super::avx2::Avx2;
-use super::{ACTIVATION_CEILING, Block, Cpu, HalfBlock, LANES, Octet};
+use super::{ACTIVATION_CEILING, Block, Cpu, HalfBlock, LANES, Octet, ProductWeights, Sums};
 use std::arch::x86_64::*;
 
 /// AVX-512 as Ice Lake has it, and all of [`Avx2`]. Only `detect` makes one.
@@ -45,6 +45,11 @@ impl Cpu for Avx512 {
     fn weighted_squares(self, values: &[Block], weights: &[Block]) -> i32 {
         // SAFETY: `self` exists only if `detect` found the kernel's features.
         unsafe { weighted_squares(values, weights) }
+    }
+
+    #[inline(always)]
+    fn weighted_products(self, sums: Sums, values: &[Block], weights: &[ProductWeights]) -> Sums {
+        self.0.weighted_products(sums, values, weights)
     }
 
     #[inline(always)]

@@ -24,6 +24,16 @@ pub(crate) struct Block(pub(crate) [i16; LANES]);
 
 impl Block {
     #[inline(always)]
+    pub(crate) fn products(&self) -> [u8; PRODUCTS] {
+        let active = |lane: usize| self.0[lane].clamp(0, ACTIVATION_CEILING) as u16;
+        let mut products = [0; PRODUCTS];
+        for (lane, product) in products.iter_mut().enumerate() {
+            *product = ((active(lane) * active(PRODUCTS + lane)) >> PRODUCT_SHIFT) as u8;
+        }
+        products
+    }
+
+    #[inline(always)]
     pub(crate) fn plus(mut self, other: &Self) -> Self {
         for lane in 0..LANES {
             self.0[lane] = self.0[lane].wrapping_add(other.0[lane]);
@@ -50,6 +60,23 @@ pub(crate) struct HalfBlock(pub(crate) [i16; LANES / 2]);
 #[repr(C, align(64))]
 pub(crate) struct Octet(pub(crate) [u64; 8]);
 
+/// How many products a [`Block`] gives, each of a neuron in its first half and one in its second.
+pub(crate) const PRODUCTS: usize = LANES / 2;
+/// A product loses this many bits, so that it fits seven.
+pub(crate) const PRODUCT_SHIFT: i32 = 9;
+/// How many neurons of a hidden layer the kernels handle at a time.
+pub(crate) const GROUP: usize = 16;
+
+/// A number for each neuron of a group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Sums(pub(crate) [i32; GROUP]);
+
+/// The weights from a block's products to a group: by four products, by neuron, and by product of the four.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct ProductWeights(pub(crate) [[[i8; 4]; GROUP]; PRODUCTS / 4]);
+
 /// The value at which a neuron saturates.
 pub(crate) const ACTIVATION_CEILING: i16 = 255;
 
@@ -66,6 +93,21 @@ pub(crate) trait Cpu: Copy + Send + Sync {
 
     /// The sum of `clamp(value)² × weight`. Weights must lie within ±127, so that `value × weight` fits 16 bits.
     fn weighted_squares(self, values: &[Block], weights: &[Block]) -> i32;
+
+    /// Adds to `sums` the weighted products of `values`.
+    #[inline(always)]
+    fn weighted_products(self, mut sums: Sums, values: &[Block], weights: &[ProductWeights]) -> Sums {
+        for (values, weights) in values.iter().zip(weights) {
+            for (products, weights) in values.products().as_chunks::<4>().0.iter().zip(&weights.0) {
+                for (sum, weights) in sums.0.iter_mut().zip(weights) {
+                    let terms =
+                        products.iter().zip(weights).map(|(&product, &weight)| i32::from(product) * i32::from(weight));
+                    *sum = sum.wrapping_add(terms.sum());
+                }
+            }
+        }
+        sums
+    }
 
     /// A bit for each of `sets` that has one of `squares`.
     #[inline(always)]
@@ -189,6 +231,10 @@ impl Cpu for Best {
         with_cpu!(self, |cpu| cpu.weighted_squares(values, weights))
     }
 
+    fn weighted_products(self, sums: Sums, values: &[Block], weights: &[ProductWeights]) -> Sums {
+        with_cpu!(self, |cpu| cpu.weighted_products(sums, values, weights))
+    }
+
     fn meetings(self, sets: &Octet, squares: u64) -> u8 {
         with_cpu!(self, |cpu| cpu.meetings(sets, squares))
     }
@@ -258,7 +304,22 @@ mod tests {
             let expected: i32 = pairs.map(|(v, w)| i32::from(v.clamp(0, 255)).pow(2) * i32::from(w)).sum();
             let (sets, squares) = (Octet([(); 8].map(|()| 1 << random.below(64))), random.next());
             let met: u8 = (0..8).filter(|&set| sets.0[set] & squares != 0).map(|set| 1 << set).sum();
+            let mut product_weights = [ProductWeights::zeroed(); 3];
+            bytemuck::cast_slice_mut(&mut product_weights).fill_with(|| random.next() as i8);
+            let term = |neuron: usize, index: usize| {
+                let (block, lane) = (index / PRODUCTS, index % PRODUCTS);
+                let factors = [lane, lane + PRODUCTS].map(|lane| i32::from(values[block].0[lane]).clamp(0, 255));
+                factors[0] * factors[1] / 512 * i32::from(product_weights[block].0[lane / 4][neuron][lane % 4])
+            };
+            let sums =
+                Sums(std::array::from_fn(|neuron| (0..3 * PRODUCTS).fold(7, |sum, index| sum + term(neuron, index))));
             for path in Best::available() {
+                assert_eq!(
+                    path.weighted_products(Sums([7; GROUP]), &values, &product_weights),
+                    sums,
+                    "{}",
+                    path.name()
+                );
                 assert_eq!(path.weighted_squares(&values, &weights), expected, "{}", path.name());
                 assert_eq!(path.meetings(&sets, squares), met, "{}", path.name());
             }

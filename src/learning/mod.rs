@@ -24,3 +24,4 @@ pub use run::plan::Plan;
 pub use selfplay::datagen::openings;
 pub use selfplay::job::SelfPlayJob;
 pub use selfplay::wdl_fit::fit_wdl;
+pub use trainer::job::TrainingJob;

@@ -2,7 +2,7 @@
 //! started from a network goes on where that network's run stopped.
 
 use crate::eval::features::FeatureSet;
-use crate::eval::nnue::KingBuckets;
+use crate::eval::nnue::{KingBuckets, Shape};
 use crate::rules::Kind;
 
 const MILLION: u64 = 1_000_000;
@@ -13,14 +13,14 @@ const MOST_PASSES: usize = 4;
 /// The window of the first generations, which cannot fill it yet.
 const LEAST_WINDOW: usize = 400_000;
 
-/// The network that is trained.
+/// How long and how fast one training runs.
 #[derive(Clone, Copy)]
-pub(crate) struct Shape {
-    pub(crate) game: Kind,
-    pub(crate) width: usize,
-    pub(crate) king_buckets: KingBuckets,
-    /// A model always sees the features of the sides.
-    pub(crate) feature_set: FeatureSet,
+pub(crate) struct Schedule {
+    pub(crate) samples: usize,
+    pub(crate) batch_size: usize,
+    /// The learning rate runs straight from the first to the second.
+    pub(crate) rates: [f32; 2],
+    pub(crate) weight_decay: f32,
 }
 
 /// What the targets are made of.
@@ -75,7 +75,7 @@ impl Recipe {
         }
         // These games begin with a sound evaluation, and with a search that needs more nodes to see as much.
         let width = [64, 128, 192, 256][[2, 20, 50].partition_point(|&millions| millions * MILLION <= experience)];
-        let shape = Shape { game, width, king_buckets: KingBuckets::ONE, feature_set: FeatureSet::Sides };
+        let shape = Shape { width, feature_set: FeatureSet::Sides, ..Shape::least(game) };
         Self { shape, nodes: 2 * chess.nodes, guided_share: 0.7, brief_share: 0.5, glances: false, ..chess }
     }
 
@@ -104,7 +104,7 @@ impl Recipe {
                 _ => 0.9,
             },
             glances: is_mature,
-            shape: Shape { game: Kind::Chess, width, king_buckets, feature_set },
+            shape: Shape { game: Kind::Chess, width, king_buckets, feature_set, hidden: None },
             window: (experience * 3 / 5).min(experience / 4 + 20 * MILLION).clamp(LEAST_WINDOW as u64, 150 * MILLION)
                 as usize,
             blend: match millions {
@@ -136,9 +136,19 @@ impl Recipe {
         nodes.map_or(self, |nodes| Self { nodes, glances: false, ..self })
     }
 
+    /// For training on so many different samples.
+    pub(crate) fn schedule(&self, samples: usize) -> Schedule {
+        Schedule {
+            samples: self.training_samples(samples),
+            batch_size: self.batch_size,
+            rates: [self.rate, 0.0],
+            weight_decay: self.weight_decay(),
+        }
+    }
+
     /// The positions of a game are so alike that a network can learn games by heart. The fewer it has played, the harder
     /// its weights are pulled towards zero. Games that are no longer stored count too, or their lessons would be erased.
-    pub(crate) fn weight_decay(&self) -> f32 {
+    fn weight_decay(&self) -> f32 {
         (5e6 / self.window as f32).clamp(0.04, 0.35)
     }
 
@@ -150,7 +160,7 @@ impl Recipe {
 
     /// How many samples the trainer sees, when it has `samples` different ones. A network that has lost most of its
     /// games passes over the rest only once.
-    pub(crate) fn training_samples(&self, samples: usize) -> usize {
+    fn training_samples(&self, samples: usize) -> usize {
         let passes = (MOST_PASSES * (samples + LEAST_WINDOW) / self.window).clamp(1, MOST_PASSES);
         (self.positions as usize).saturating_mul(self.samples_per_position).min(samples * passes)
     }

@@ -170,3 +170,30 @@ fn the_files_of_the_other_games_keep_their_meaning() {
     let census = run(&["games", text(&in_checkout("tests/fixtures/capablanca-v2.games"))], "").1;
     assert!(census.contains("6 games of capablanca, 290 positions; White won 2"), "{census}");
 }
+
+#[test]
+fn a_layered_network_is_trained_alike_on_any_threads_and_plays_and_goes_on_learning() {
+    let folder = tempfile::tempdir().unwrap();
+    let [games, held_out, one, three] = ["a.games", "b.games", "one", "three"].map(|name| folder.path().join(name));
+    assert!(
+        selfplay(&games, &["--seed", "1", "--games", "300"]).0
+            && selfplay(&held_out, &["--seed", "2", "--games", "20"]).0
+    );
+    let teacher = in_checkout("src/nnue/default.nnue");
+    let train = |out: &Path, flags: &[&str]| {
+        let files = ["train", "--out", text(out), "--games", text(folder.path()), "--held-out", text(&held_out)];
+        run(&[&files[..], &["--teacher", text(&teacher), "--run-length", "4", "--rate", "0.005"], flags].concat(), "")
+    };
+    assert!(train(&one, &["--layers", "16,20"]).1.contains("16 or 32 neurons") && !one.exists());
+    for (out, threads) in [(&one, "1"), (&three, "3")] {
+        let shape = ["--width", "128", "--layers", "16,32", "--features", "none", "--king-buckets", "1"];
+        let output = train(out, &[&shape[..], &["--samples", "1500000", "--threads", threads]].concat()).1;
+        assert!(output.contains("Held-out loss"), "{output}");
+    }
+    assert!(fs::read(&one).unwrap() == fs::read(&three).unwrap() && train(&one, &[]).1.contains("exists already"));
+    let load = format!("setoption name EvalFile value {}", text(&one));
+    let output = run(&[&load, "position startpos moves e2e4 e7e5 g1f3 d8h4", "go depth 6"], "").1;
+    assert!(output.contains("bestmove f3h4"), "{output}");
+    let flags = ["--from", text(&one), "--games", text(&held_out)];
+    assert!(self::train(&folder.path().join("run"), &flags).contains("width 128"));
+}

@@ -65,7 +65,10 @@ mod tests {
         };
         for (name, bytes) in FAMILY {
             let (game, learned) = (Kind::named(name).unwrap(), Network::from_bytes(bytes).unwrap().game);
-            assert_eq!((Network::input_count(game), pieces(game)), (Network::input_count(learned), pieces(learned)));
+            assert_eq!(
+                (super::super::Shape::least(game).input_count(), pieces(game)),
+                (super::super::Shape::least(learned).input_count(), pieces(learned))
+            );
             assert_eq!(Network::embedded_for(game).unwrap().game.name(), name);
         }
         assert!(Network::embedded_for(Kind::named("rutland").unwrap()).is_none());

@@ -1,10 +1,10 @@
 //! Evaluation along a line of play: the accumulators, then the features, then the head.
 
 use super::accumulator::AccumulatorStack;
-use super::head::Head;
+use super::head::{Head, Products, Readout, Squares};
 use super::inputs::output_bucket;
 use super::network::Network;
-use crate::cpu::{Best, Cpu, featured};
+use crate::cpu::{Cpu, featured, with_best_cpu};
 use crate::eval::Uncertainty;
 use crate::eval::features::{Board, FeatureSet, Features};
 use crate::eval::policy::PolicyEvaluator;
@@ -47,8 +47,10 @@ impl Evaluator {
 
     /// The mover's score, outside any search.
     pub(crate) fn evaluate_afresh(&mut self, position: &Position) -> i32 {
-        self.start(Best::detect(), position);
-        self.evaluate(Best::detect(), position, |_, _| true).0
+        with_best_cpu!(|cpu| {
+            self.start(cpu, position);
+            self.evaluate(cpu, position, |_, _| true).0
+        })
     }
 
     /// The mover's score in `position`, which must be the end of the line, and how far to trust it. The tactical features take
@@ -60,11 +62,24 @@ impl Evaluator {
         position: &Position,
         matters: impl FnOnce(i32, Uncertainty) -> bool,
     ) -> (i32, Uncertainty) {
+        match self.network.layers {
+            None => self.evaluate_by::<Squares>(cpu, position, matters),
+            Some(_) => self.evaluate_by::<Products>(cpu, position, matters),
+        }
+    }
+
+    #[inline(always)]
+    fn evaluate_by<'a, R: Readout<'a>>(
+        &'a mut self,
+        cpu: impl Cpu,
+        position: &Position,
+        matters: impl FnOnce(i32, Uncertainty) -> bool,
+    ) -> (i32, Uncertainty) {
         featured!(cpu, {
             let network = &*self.network;
             let accumulators = self.accumulators.current(cpu, network, position);
             let mut head =
-                Head::new(cpu, network, position.side(), output_bucket(position.occupied().count()), accumulators);
+                Head::<R>::new(cpu, network, position.side(), output_bucket(position.occupied().count()), accumulators);
             if network.feature_set == FeatureSet::None {
                 return head.output(cpu);
             }

@@ -1,8 +1,9 @@
 //! The head: the network's output for one position, to which features can be added by stages.
 
+use super::layers::{FirstSums, Layers};
 use super::packed::PackedSum;
-use super::{EVAL_SCALE, Network, OUTPUT_UNIT};
-use crate::cpu::{ACTIVATION_CEILING, Block, Cpu, featured};
+use super::{EVAL_SCALE, Network, SCORE_UNIT};
+use crate::cpu::{Block, Cpu, featured};
 use crate::eval::Uncertainty;
 use crate::eval::features::Features;
 use crate::rules::chess::Color;
@@ -10,18 +11,79 @@ use bytemuck::Zeroable;
 
 const LARGEST_EVAL: i64 = 9_000;
 
-pub(super) struct Head<'a> {
+/// The way from the accumulators to the output. It takes all blocks but the first at once, since no feature changes them.
+pub(super) trait Readout<'a> {
+    /// The accumulators are the mover's and the other side's.
+    fn new(cpu: impl Cpu, network: &'a Network, bucket: usize, accumulators: [&[Block]; 2]) -> Self;
+    /// The output, and what it adds to the logarithm of the error.
+    fn finish(&self, cpu: impl Cpu, first_blocks: &[Block; 2]) -> (i64, i32);
+}
+
+/// For a network without hidden layers.
+pub(super) struct Squares<'a> {
+    first_weights: [&'a [Block]; 2],
+    rest: i64,
+}
+
+impl<'a> Readout<'a> for Squares<'a> {
+    #[inline(always)]
+    fn new(cpu: impl Cpu, network: &'a Network, bucket: usize, [ours, theirs]: [&[Block]; 2]) -> Self {
+        let blocks = network.blocks;
+        let (our_weights, their_weights) = network.output_weights[bucket * 2 * blocks..].split_at(blocks);
+        let rest = i64::from(cpu.weighted_squares(&ours[1..], &our_weights[1..]))
+            + i64::from(cpu.weighted_squares(&theirs[1..], &their_weights[1..]))
+            + i64::from(network.output_biases[bucket]);
+        Self { first_weights: [&our_weights[..1], &their_weights[..1]], rest }
+    }
+
+    #[inline(always)]
+    fn finish(&self, cpu: impl Cpu, first_blocks: &[Block; 2]) -> (i64, i32) {
+        let ours = cpu.weighted_squares(&first_blocks[..1], self.first_weights[0]);
+        let theirs = cpu.weighted_squares(&first_blocks[1..], self.first_weights[1]);
+        (self.rest + i64::from(ours) + i64::from(theirs), 0)
+    }
+}
+
+/// For a network with them.
+pub(super) struct Products<'a> {
+    layers: &'a Layers,
+    bucket: usize,
+    bias: i32,
+    rest: FirstSums,
+}
+
+impl<'a> Readout<'a> for Products<'a> {
+    #[inline(always)]
+    fn new(cpu: impl Cpu, network: &'a Network, bucket: usize, accumulators: [&[Block]; 2]) -> Self {
+        let layers = network.layers.as_ref().expect("the evaluator has looked");
+        let mut rest = layers.tails[bucket].first_biases;
+        for (side, accumulator) in accumulators.into_iter().enumerate() {
+            layers.add(cpu, &mut rest, 2 * bucket + side, 1, &accumulator[1..]);
+        }
+        Self { layers, bucket, bias: network.output_biases[bucket], rest }
+    }
+
+    #[inline(always)]
+    fn finish(&self, cpu: impl Cpu, first_blocks: &[Block; 2]) -> (i64, i32) {
+        let mut sums = self.rest;
+        for (side, block) in first_blocks.iter().enumerate() {
+            self.layers.add(cpu, &mut sums, 2 * self.bucket + side, 0, std::slice::from_ref(block));
+        }
+        let (output, log_error) = self.layers.finish(self.bucket, &sums);
+        (output + i64::from(self.bias), log_error)
+    }
+}
+
+pub(super) struct Head<'a, R> {
     network: &'a Network,
     mover: Color,
-    /// The accumulators and output weights of the neurons that see features, for the mover and for the other side.
+    /// Those of the neurons that see features, for the mover and for the other side.
     accumulators: [Block; 2],
-    weights: [&'a [Block]; 2],
-    /// What the other neurons and the bias give.
-    rest: i64,
+    readout: R,
     log_error: i32,
 }
 
-impl<'a> Head<'a> {
+impl<'a, R: Readout<'a>> Head<'a, R> {
     /// Takes the output bucket, and the accumulators for the mover and for the other side.
     #[inline(always)]
     pub(super) fn new(
@@ -31,14 +93,8 @@ impl<'a> Head<'a> {
         bucket: usize,
         [ours, theirs]: [&[Block]; 2],
     ) -> Self {
-        let blocks = network.blocks;
-        let (our_weights, their_weights) = network.output_weights[bucket * 2 * blocks..].split_at(blocks);
-        let rest = i64::from(cpu.weighted_squares(&ours[1..], &our_weights[1..]))
-            + i64::from(cpu.weighted_squares(&theirs[1..], &their_weights[1..]))
-            + i64::from(network.output_biases[bucket]);
-        let accumulators = [ours[0], theirs[0]];
-        let weights = [&our_weights[..1], &their_weights[..1]];
-        Self { network, mover, accumulators, weights, rest, log_error: 0 }
+        let readout = R::new(cpu, network, bucket, [ours, theirs]);
+        Self { network, mover, accumulators: [ours[0], theirs[0]], readout, log_error: 0 }
     }
 
     /// One move can change all the features, so their sums are never kept.
@@ -75,15 +131,12 @@ impl<'a> Head<'a> {
 
     #[inline(always)]
     pub(super) fn output(&self, cpu: impl Cpu) -> (i32, Uncertainty) {
-        let output = self.rest
-            + i64::from(cpu.weighted_squares(&self.accumulators[..1], self.weights[0]))
-            + i64::from(cpu.weighted_squares(&self.accumulators[1..], self.weights[1]));
-        (score_of_output(output), Uncertainty::of(self.log_error))
+        let (output, log_error) = self.readout.finish(cpu, &self.accumulators);
+        (score_of_output(output), Uncertainty::of(self.log_error + log_error))
     }
 }
 
 #[inline(always)]
 fn score_of_output(output: i64) -> i32 {
-    let unit = i64::from(ACTIVATION_CEILING).pow(2) * i64::from(OUTPUT_UNIT);
-    (output * i64::from(EVAL_SCALE) / unit).clamp(-LARGEST_EVAL, LARGEST_EVAL) as i32
+    (output * i64::from(EVAL_SCALE) / i64::from(SCORE_UNIT)).clamp(-LARGEST_EVAL, LARGEST_EVAL) as i32
 }

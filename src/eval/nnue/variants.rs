@@ -1,10 +1,10 @@
 //! Networks for the other games. Their inputs follow from a game's board and pieces, and their output is added to the
 //! hand-made evaluation, so that a network of zeros plays as that does and has only its errors to learn.
 
-use super::head::Head;
+use super::head::{Head, Products, Readout, Squares};
 use super::inputs::OUTPUT_BUCKETS;
 use super::network::Network;
-use crate::cpu::{Block, Cpu};
+use crate::cpu::{Block, Cpu, featured};
 use crate::eval::Uncertainty;
 use crate::eval::features::{FeatureSet, variant_features};
 use crate::rules::chess::Color;
@@ -60,9 +60,18 @@ impl VariantEvaluator {
     #[inline(always)]
     pub(crate) fn correction(&mut self, cpu: impl Cpu, board: &Board, armies: &[Army; 2]) -> (i32, Uncertainty) {
         self.update(board);
+        match self.network.layers {
+            None => self.judge::<Squares>(cpu, board, armies),
+            Some(_) => featured!(cpu, self.judge::<Products>(cpu, board, armies)),
+        }
+    }
+
+    #[inline(always)]
+    fn judge<'a, R: Readout<'a>>(&'a self, cpu: impl Cpu, board: &Board, armies: &[Army; 2]) -> (i32, Uncertainty) {
         let us = board.side;
         let bucket = VariantInputs(board.variant).output_bucket(board.occupied().len());
-        let mut head = Head::new(cpu, &self.network, us, bucket, [&self.accumulators[us], &self.accumulators[!us]]);
+        let mut head =
+            Head::<R>::new(cpu, &self.network, us, bucket, [&self.accumulators[us], &self.accumulators[!us]]);
         if self.network.feature_set != FeatureSet::None {
             head.add_features(cpu, &variant_features(board, armies));
         }

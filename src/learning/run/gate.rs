@@ -53,7 +53,7 @@ pub(super) fn passes(games: [u32; 3]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::learning::trainer::model::first_network;
+    use crate::learning::trainer::first_network::first_network;
     use crate::rules::Kind;
 
     #[test]

@@ -12,9 +12,10 @@ use crate::learning::data::inventory::{Inventory, Span};
 use crate::learning::recipe::Recipe;
 use crate::learning::selfplay::{game, player};
 use crate::learning::trainer::feed::{self, Feed};
-use crate::learning::trainer::model::{Model, first_network};
+use crate::learning::trainer::first_network::first_network;
+use crate::learning::trainer::model::Model;
 use crate::learning::trainer::samples::chess::ChessSample;
-use crate::learning::trainer::samples::sample::Sample;
+use crate::learning::trainer::samples::sample::{Labelling, Sample};
 use crate::learning::trainer::samples::variants::VariantSample;
 use crate::learning::trainer::{descent, policy_model};
 use crate::memory;
@@ -115,6 +116,10 @@ impl Learner<'_> {
 
     fn recipe(&self, experience: u64) -> Recipe {
         let mut recipe = Recipe::at(self.best.game, experience).with_nodes(self.plan.nodes);
+        // Whoever trained hidden layers has chosen the rest of the shape too.
+        if self.best.layers.is_some() {
+            recipe.shape = self.best.shape();
+        }
         recipe.shape.width = self.plan.width.unwrap_or(recipe.shape.width);
         recipe
     }
@@ -196,12 +201,14 @@ impl Learner<'_> {
         let mut random = Random::unpredictable();
         let window =
             self.newest_games((recipe.window as u64 * POSITIONS_PER_FOUR_SAMPLES / 4).max(recipe.positions))?;
-        let mut feed = Feed::<S>::new(self.best.game, window, recipe.blend, feed::room(), &mut random)?;
+        let mut feed =
+            Feed::<S>::new(self.best.game, window, Labelling::Games(recipe.blend), 1, feed::room(), &mut random)?;
         // A network knows more than a part-filled window can teach it again, so it is disturbed less.
         let fullness = (feed.samples as f32 / recipe.window as f32).min(1.0);
         let recipe = Recipe { rate: recipe.rate * fullness, ..*recipe };
         let mut model = Model::new(&self.best, recipe.shape, recipe.blend, &mut random);
-        let loss = descent::train(&mut model, &mut feed, &recipe, &mut random, &|| self.is_interrupted())?;
+        let schedule = recipe.schedule(feed.samples);
+        let loss = descent::train(&mut model, &mut feed, schedule, &mut random, &|| self.is_interrupted())?;
         Ok(loss.map(|loss| (model.to_network(), loss)))
     }
 
@@ -227,7 +234,7 @@ impl Learner<'_> {
             return Ok(None);
         }
         let experience = network.experience;
-        let width = network.width();
+        let width = network.shape().width;
         let promoted = gate::passes(games);
         network.save(&self.run.network_path(self.run.generation()))?;
         if promoted {

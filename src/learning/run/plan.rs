@@ -7,7 +7,7 @@ use crate::eval::nnue::{MAX_WIDTH, Network};
 use crate::files::FileError;
 use crate::learning::data::outside;
 use crate::learning::data::scored_pgn::PgnTerms;
-use crate::learning::trainer::model::first_network;
+use crate::learning::trainer::first_network::first_network;
 use crate::random::Random;
 use crate::rules::Kind;
 use std::error::Error;

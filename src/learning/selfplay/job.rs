@@ -7,7 +7,7 @@ use crate::files::FileError;
 use crate::learning::data::games_file::GamesFile;
 use crate::learning::data::played_game::PlayedGame;
 use crate::learning::recipe::Recipe;
-use crate::learning::trainer::model::first_network;
+use crate::learning::trainer::first_network::first_network;
 use crate::progress::progress_bar;
 use crate::random::{Random, scramble};
 use crate::rules::Kind;

@@ -1,11 +1,11 @@
-//! The training of one generation's network.
+//! A training from its first step to its last.
 
 use super::feed::Feed;
 use super::model::Model;
 use super::optimiser::StepSize;
 use super::samples::sample::Sample;
 use crate::files::FileError;
-use crate::learning::recipe::Recipe;
+use crate::learning::recipe::Schedule;
 use crate::progress::progress_bar;
 use crate::random::Random;
 
@@ -18,13 +18,14 @@ const SETTLING_SHARE: f32 = 0.1;
 pub(crate) fn train(
     model: &mut Model,
     feed: &mut Feed<impl Sample>,
-    recipe: &Recipe,
+    schedule: Schedule,
     random: &mut Random,
     is_interrupted: &(dyn Fn() -> bool + Sync),
 ) -> Result<Option<f32>, FileError> {
-    let batch_size = recipe.batch_size.min(feed.samples).max(1);
-    let steps = recipe.training_samples(feed.samples) / batch_size;
-    let weight_decay = recipe.weight_decay();
+    let Schedule { rates: [first_rate, last_rate], weight_decay, .. } = schedule;
+    let run_length = feed.run_length;
+    let batch_size = schedule.batch_size.min(feed.samples).max(1);
+    let steps = schedule.samples / batch_size;
     let settling_step = (steps as f32 * (1.0 - SETTLING_SHARE)) as usize;
     let bar = progress_bar("training", (steps * batch_size) as u64);
     let mut final_loss = 0.0;
@@ -32,9 +33,10 @@ pub(crate) fn train(
         if is_interrupted() {
             return Ok(None);
         }
-        let rate = recipe.rate * ((step + 1) as f32 / WARM_UP_STEPS).min(1.0) * (1.0 - step as f32 / steps as f32);
-        let step_size = StepSize::new(rate, weight_decay, step + 1, step < settling_step);
-        let loss = model.learn(feed.batch(batch_size, random)?, step_size);
+        let rate = first_rate + (last_rate - first_rate) * step as f32 / steps as f32;
+        let rate = rate * ((step + 1) as f32 / WARM_UP_STEPS).min(1.0);
+        let step_size = StepSize::new(rate, weight_decay, step + 1, step < settling_step || last_rate > 0.0);
+        let loss = model.learn(feed.batch(batch_size, random)?, run_length, step_size);
         if step >= settling_step {
             final_loss += loss / (steps - settling_step) as f32;
         }
@@ -48,7 +50,8 @@ pub(crate) fn train(
 mod tests {
     use super::*;
     use crate::eval::nnue::Evaluator;
-    use crate::learning::trainer::model::first_network;
+    use crate::learning::recipe::Recipe;
+    use crate::learning::trainer::first_network::first_network;
     use crate::learning::trainer::samples::chess::ChessSample;
     use crate::rules::Kind;
     use crate::rules::chess::tests::sample_positions;
@@ -71,7 +74,8 @@ mod tests {
         let (recipe, mut random) =
             (Recipe { batch_size: 64, rate: 0.01, ..Recipe::at(Kind::Chess, 0) }, Random::new(1));
         let mut model = Model::new(&first_network(Kind::Chess, &mut random), recipe.shape, recipe.blend, &mut random);
-        assert!(train(&mut model, &mut Feed::of(samples), &recipe, &mut random, &|| false).unwrap().unwrap() < 0.02);
+        let schedule = recipe.schedule(samples.len());
+        assert!(train(&mut model, &mut Feed::of(samples), schedule, &mut random, &|| false).unwrap().unwrap() < 0.02);
         let mut evaluator = Evaluator::new(Arc::new(model.to_network()));
         let agrees = |position: &&Position| {
             (evaluator.evaluate_afresh(position) * position.side().pick(1, -1) > 0) == white_wins(position)

@@ -45,9 +45,10 @@ impl ErrorModel {
         self.weights[index / LANES].values.0[index % LANES]
     }
 
-    /// Notes how far the network's `points` missed their `target`, and returns how much that should count.
-    pub(super) fn weigh(&mut self, features: &Features, points: f32, target: f32) -> f32 {
-        let expected = features.iter().map(|&row| self.weight(row.into())).sum::<f32>().exp2();
+    /// Notes how far the network's `points` missed their `target`. Returns how much that should count, and the gradient
+    /// of the `doublings` that the hidden layers add to the error.
+    pub(super) fn weigh(&mut self, features: &Features, doublings: f32, points: f32, target: f32) -> (f32, f32) {
+        let expected = (doublings + features.iter().map(|&row| self.weight(row.into())).sum::<f32>()).exp2();
         let points_per_score = (points * (1.0 - points)).max(0.05) / EVAL_SCALE as f32;
         let surprise = (points - target).abs() / (points_per_score * self.usual_error * expected);
         let gradient = (1.0 - surprise.min(LARGEST_SURPRISE)) * GRADIENT_SCALE;
@@ -56,7 +57,7 @@ impl ErrorModel {
         }
         // The inverse of the variance, eased for the calmest positions.
         let precision = (0.3 + 0.7 * expected).powi(-2);
-        precision * 1.5 / (1.0 + (surprise / OUTLIER).powi(2)).sqrt()
+        (precision * 1.5 / (1.0 + (surprise / OUTLIER).powi(2)).sqrt(), gradient)
     }
 
     pub(super) fn descend(&mut self, step_size: StepSize) {
@@ -78,8 +79,8 @@ mod tests {
         for step in 1..=2000 {
             // Near an even score, a point of the game is worth 1600.
             weights = [
-                error_model.weigh(&calm, 0.5, 0.5 + 40.0 / 1600.0),
-                error_model.weigh(&sharp, 0.5, 0.5 - 80.0 / 1600.0),
+                error_model.weigh(&calm, 0.0, 0.5, 0.5 + 40.0 / 1600.0).0,
+                error_model.weigh(&sharp, 0.0, 0.5, 0.5 - 80.0 / 1600.0).0,
             ];
             error_model.descend(StepSize::new(0.001, 0.0, step, true));
         }

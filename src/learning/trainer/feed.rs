@@ -1,6 +1,6 @@
 //! Batches of samples in random order, from more games than memory holds.
 
-use super::samples::sample::Sample;
+use super::samples::sample::{Labelling, Sample};
 use crate::files::{FileError, InFile};
 use crate::learning::data::inventory::Span;
 use crate::learning::recipe::Blend;
@@ -10,7 +10,7 @@ use crate::rules::Kind;
 use rayon::prelude::*;
 
 /// Enough that a batch seldom has two positions of one game, or of one hour's play.
-const LARGEST_BUFFER_BYTES: usize = 512 << 20;
+pub(crate) const LARGEST_BUFFER_BYTES: usize = 512 << 20;
 const SPANS_AT_ONCE: usize = 32;
 
 /// The bytes that training may fill with samples.
@@ -21,7 +21,9 @@ pub(crate) fn room() -> usize {
 /// Deals spans of games at random into a buffer, and shuffles that. A pass uses each span once.
 pub(crate) struct Feed<S> {
     kind: Kind,
-    blend: Blend,
+    labelling: Labelling,
+    /// So many samples stay together in the shuffle.
+    pub(super) run_length: usize,
     spans: Vec<Span>,
     dealt_spans: usize,
     buffer: Vec<S>,
@@ -37,11 +39,13 @@ impl<S: Sample> Feed<S> {
     pub(crate) fn new(
         kind: Kind,
         spans: Vec<Span>,
-        blend: Blend,
+        labelling: Labelling,
+        run_length: usize,
         room: usize,
         random: &mut Random,
     ) -> Result<Self, FileError> {
-        let mut feed = Self { kind, blend, spans, capacity: (room / size_of::<S>()).max(1), ..Self::of(Vec::new()) };
+        let capacity = (room / size_of::<S>()).max(1);
+        let mut feed = Self { kind, labelling, run_length, spans, capacity, ..Self::of(Vec::new()) };
         feed.fill(random)?;
         let positions = |spans: &[Span]| spans.iter().map(|span| span.positions).sum::<u64>().max(1) as f64;
         feed.samples =
@@ -55,7 +59,8 @@ impl<S: Sample> Feed<S> {
         let spans = Vec::new();
         Self {
             kind: Kind::Chess,
-            blend: Blend::FAR,
+            labelling: Labelling::Games(Blend::FAR),
+            run_length: 1,
             spans,
             dealt_spans: 0,
             buffer,
@@ -70,7 +75,7 @@ impl<S: Sample> Feed<S> {
     pub(super) fn batch(&mut self, size: usize, random: &mut Random) -> Result<&[S], FileError> {
         while self.buffer.len() - self.used_samples < size {
             if self.is_whole {
-                random.shuffle(&mut self.buffer);
+                self.shuffle(random);
                 self.used_samples = 0;
             } else {
                 self.fill(random)?;
@@ -78,6 +83,14 @@ impl<S: Sample> Feed<S> {
         }
         self.used_samples += size;
         Ok(&self.buffer[self.used_samples - size..self.used_samples])
+    }
+
+    fn shuffle(&mut self, random: &mut Random) {
+        let length = self.run_length;
+        for last in (1..self.buffer.len() / length).rev() {
+            let other = random.below(last + 1);
+            (0..length).for_each(|offset| self.buffer.swap(last * length + offset, other * length + offset));
+        }
     }
 
     fn fill(&mut self, random: &mut Random) -> Result<(), FileError> {
@@ -95,12 +108,12 @@ impl<S: Sample> Feed<S> {
         let dealt = &undealt[..undealt.iter().take_while(fits).count().max(1).min(undealt.len())];
         self.buffer.reserve_exact(dealt.iter().map(|span| span.positions as usize).sum());
         for spans in dealt.chunks(SPANS_AT_ONCE.max(rayon::current_num_threads())) {
-            let samples_of = |span: &Span| S::of_games(&span.games()?, self.kind, self.blend).in_file(&span.path);
+            let samples_of = |span: &Span| S::of_games(&span.games()?, self.kind, &self.labelling).in_file(&span.path);
             let parts: Vec<Vec<S>> = spans.par_iter().map(samples_of).collect::<Result<_, _>>()?;
             parts.iter().for_each(|samples| self.buffer.extend(samples));
         }
         self.dealt_spans += dealt.len();
-        random.shuffle(&mut self.buffer);
+        self.shuffle(random);
         Ok(())
     }
 }
@@ -125,7 +138,8 @@ mod tests {
         let mut feed = Feed::<ChessSample>::new(
             Kind::Chess,
             Inventory::of(&path).unwrap().spans,
-            Blend::FAR,
+            Labelling::Games(Blend::FAR),
+            1,
             100_000,
             &mut random,
         )

@@ -1,24 +1,31 @@
 //! Adam with decoupled weight decay.
 
 use crate::cpu::{Block, LANES};
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 
 const MOMENTUM_DECAY: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.999;
 /// Just inside what the engine's output weights can hold.
-pub(super) const WEIGHT_LIMIT: f32 = 1.98;
+const WEIGHT_LIMIT: f32 = 1.98;
 /// Keeps the averages of idle weights from decaying into denormal numbers, which are very slow.
 const FLOOR: f32 = 1e-20;
 /// About the gradient of one position. It damps the steps of weights that few positions use.
 const DAMPING: f32 = 2e-3;
 
-/// One number for each neuron of a slab.
-#[derive(Clone, Copy, Pod, Zeroable)]
+/// One number for each neuron of a slab, or of something smaller.
+#[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub(super) struct Row(pub(super) [f32; LANES]);
+pub(super) struct Row<const N: usize = LANES>(pub(super) [f32; N]);
 
 impl Row {
-    pub(super) const ZERO: Self = Self([0.0; LANES]);
+    /// The weights as the engine holds them, where `unit` stands for 1.
+    #[inline(always)]
+    pub(super) fn rounded(mut self, unit: f32) -> Block {
+        for weight in &mut self.0 {
+            *weight = weight.clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT) * unit;
+        }
+        self.nearest()
+    }
 
     #[inline(always)]
     pub(super) fn of(block: &Block, unit: f32) -> Self {
@@ -40,10 +47,21 @@ impl Row {
         }
         block
     }
+}
+
+impl<const N: usize> Row<N> {
+    pub(super) const ZERO: Self = Self([0.0; N]);
+
+    #[inline(always)]
+    pub(super) fn add_scaled(&mut self, other: &Self, factor: f32) {
+        for lane in 0..N {
+            self.0[lane] += other.0[lane] * factor;
+        }
+    }
 
     #[inline(always)]
     pub(super) fn times(mut self, other: &Self) -> Self {
-        for lane in 0..LANES {
+        for lane in 0..N {
             self.0[lane] *= other.0[lane];
         }
         self
@@ -51,14 +69,14 @@ impl Row {
 
     #[inline(always)]
     pub(super) fn confine(&mut self, limit: f32) {
-        for lane in 0..LANES {
+        for lane in 0..N {
             self.0[lane] = self.0[lane].clamp(-limit, limit);
         }
     }
 
     #[inline(always)]
     pub(super) fn add(&mut self, other: &Self) {
-        for lane in 0..LANES {
+        for lane in 0..N {
             self.0[lane] += other.0[lane];
         }
     }
@@ -92,20 +110,20 @@ impl StepSize {
 
 /// A row of weights, with the running averages of their gradients.
 #[derive(Clone, Copy)]
-pub(super) struct Weights {
-    pub(super) values: Row,
-    momentum: Row,
-    variance: Row,
+pub(super) struct Weights<const N: usize = LANES> {
+    pub(super) values: Row<N>,
+    momentum: Row<N>,
+    variance: Row<N>,
 }
 
-impl Weights {
-    pub(super) fn new(values: Row) -> Self {
+impl<const N: usize> Weights<N> {
+    pub(super) fn new(values: Row<N>) -> Self {
         Self { values, momentum: Row::ZERO, variance: Row::ZERO }
     }
 
     #[inline(always)]
-    pub(super) fn descend(&mut self, gradients: &Row, step_size: StepSize) {
-        for lane in 0..LANES {
+    pub(super) fn descend(&mut self, gradients: &Row<N>, step_size: StepSize) {
+        for lane in 0..N {
             let gradient = gradients.0[lane];
             let momentum = MOMENTUM_DECAY * self.momentum.0[lane] + (1.0 - MOMENTUM_DECAY) * gradient + FLOOR;
             let variance =
@@ -116,5 +134,11 @@ impl Weights {
             self.variance.0[lane] = variance;
             self.values.0[lane] = value.clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
         }
+    }
+
+    /// That of the only step so far.
+    #[cfg(test)]
+    pub(super) fn first_gradient(&self, lane: usize) -> f32 {
+        self.momentum.0[lane] / (1.0 - MOMENTUM_DECAY)
     }
 }

@@ -1,15 +1,14 @@
 //! Samples of chess.
 
-use super::sample::{Label, Perspective, Sample, targets};
+use super::sample::{Label, Labelling, Sample, Unpacked, points};
 use crate::eval::features::{Board, FeatureSet, Features};
-use crate::eval::nnue;
+use crate::eval::nnue::{self, Evaluator, Shape};
 use crate::learning::data::played_game::PlayedGame;
-use crate::learning::recipe::{Blend, Shape};
 use crate::rules::Kind;
 use crate::rules::chess::{Bitboard, Color, Game, Position, Role, Square};
 
 /// One sample in this many is shown without its tactical features, since the search often judges so.
-const ROUGH_ODDS: u32 = 6;
+const ROUGH_ODDS: usize = 6;
 
 /// A position and its target, packed into 32 bytes.
 #[derive(Clone, Copy)]
@@ -59,14 +58,17 @@ impl Sample for ChessSample {
     type Rows = [u16; 32];
 
     /// Quiescence deals with checks and captures, but only the network can see a sacrifice.
-    fn of_games(games: &[PlayedGame], kind: Kind, blend: Blend) -> Result<Vec<Self>, String> {
+    fn of_games(games: &[PlayedGame], kind: Kind, labelling: &Labelling) -> Result<Vec<Self>, String> {
         let mut samples = Vec::new();
+        let mut teacher = labelling.teacher().map(Evaluator::new);
         for game in games {
-            let targets = targets(game, blend);
+            let targets = labelling.targets(game);
             game.replay(kind, |so_far: &Game, mv, index| {
                 let position = so_far.position();
                 if !position.is_check() && (mv.is_quiet() || !position.see_at_least(mv, -Role::Pawn.value() / 2)) {
-                    samples.push(Self::new(position, targets[index]));
+                    let opinion =
+                        teacher.as_mut().map(|teacher| teacher.evaluate_afresh(position) * position.side().pick(1, -1));
+                    samples.push(Self::new(position, opinion.map_or_else(|| targets[index], points)));
                 }
             })?;
         }
@@ -74,7 +76,7 @@ impl Sample for ChessSample {
     }
 
     #[inline(always)]
-    fn unpack(&self, place: u32, shape: &Shape) -> ([Perspective<Self::Rows>; 2], Features) {
+    fn unpack(&self, place: usize, _: usize, shape: &Shape) -> Unpacked<Self::Rows> {
         let mut inputs = [0; 32];
         let mut roles = [Bitboard::EMPTY; 6];
         let mut colors = [Bitboard::EMPTY; 2];
@@ -83,28 +85,23 @@ impl Sample for ChessSample {
             roles[piece / 2] |= square.bit();
             colors[piece % 2] |= square.bit();
         }
-        let board = Board::survey(&roles, &colors, self.castling_rooks());
         let mut features = Features::new();
-        board.list_sides(&mut features);
-        if shape.feature_set == FeatureSet::Tactics && place % ROUGH_ODDS != ROUGH_ODDS - 1 {
-            board.list_tactics(&mut features);
+        if shape.feature_set > FeatureSet::None {
+            let board = Board::survey(&roles, &colors, self.castling_rooks());
+            board.list_sides(&mut features);
+            if shape.feature_set == FeatureSet::Tactics && place % ROUGH_ODDS != ROUGH_ODDS - 1 {
+                board.list_tactics(&mut features);
+            }
+            features.iter_mut().for_each(|row| *row ^= self.side.index() as u16);
         }
-        features.iter_mut().for_each(|row| *row ^= self.side.index() as u16);
-
-        let piece_count = (colors[0] | colors[1]).count() as u8;
-        let output_bucket = nnue::output_bucket(piece_count.into()) as u8;
-        let mut perspectives = [false, true].map(|is_waiting| Perspective {
-            sample: place,
-            piece_count,
-            output_bucket,
-            is_waiting,
-            rows: inputs,
-        });
-        for (perspective, side) in perspectives.iter_mut().zip([self.side, !self.side]) {
+        let mut rows = [inputs; 2];
+        for side in Color::BOTH {
             let orientation = shape.king_buckets.orientation(side, (roles[Role::King] & colors[side]).first());
-            perspective.rows.iter_mut().for_each(|row| *row = orientation.row(*row) as u16);
+            rows[side].iter_mut().for_each(|row| *row = orientation.row(*row) as u16);
         }
-        (perspectives, features)
+        let piece_count = self.occupied.count();
+        let output_bucket = nnue::output_bucket(piece_count) as u8;
+        Unpacked { rows, piece_count: piece_count as u8, mover: self.side, output_bucket, features }
     }
 
     fn label(&self) -> Label {
@@ -124,10 +121,15 @@ impl Sample for ChessSample {
 mod tests {
     use super::*;
     use crate::learning::data::played_game::Outcome;
+    use crate::learning::recipe::Blend;
     use crate::learning::trainer::samples::sample::sigmoid;
 
     fn samples_of(game: &PlayedGame, result_weight: f32) -> Result<Vec<ChessSample>, String> {
-        ChessSample::of_games(std::slice::from_ref(game), Kind::Chess, Blend { result_weight, ..Blend::FAR })
+        ChessSample::of_games(
+            std::slice::from_ref(game),
+            Kind::Chess,
+            &Labelling::Games(Blend { result_weight, ..Blend::FAR }),
+        )
     }
 
     #[test]
@@ -153,7 +155,7 @@ mod tests {
         assert!((samples[1].target - 1.0).abs() < 1e-6);
 
         let near = Blend { look_ahead: 0.3, result_weight: 0.0 };
-        let samples = ChessSample::of_games(std::slice::from_ref(&game), Kind::Chess, near).unwrap();
+        let samples = ChessSample::of_games(std::slice::from_ref(&game), Kind::Chess, &Labelling::Games(near)).unwrap();
         assert!((samples[0].target - 0.7 * 0.5).abs() < 1e-6);
 
         let unfinished = PlayedGame { moves: vec![(first.bits(), 400)], outcome: Outcome::Unfinished, ..game };

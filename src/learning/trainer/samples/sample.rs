@@ -1,39 +1,47 @@
 //! Training samples: positions with targets.
 
 use crate::eval::features::Features;
-use crate::eval::nnue::EVAL_SCALE;
+use crate::eval::nnue::{EVAL_SCALE, Network, Shape};
 use crate::learning::data::played_game::PlayedGame;
-use crate::learning::recipe::{Blend, Shape};
+use crate::learning::recipe::Blend;
 use crate::rules::Kind;
 use crate::rules::chess::Color;
+use std::sync::Arc;
 
 #[inline(always)]
 pub(crate) fn sigmoid(value: f32) -> f32 {
     1.0 / (1.0 + (-value).exp())
 }
 
-/// One side's view of a sample.
-#[derive(Clone, Copy)]
-pub(crate) struct Perspective<R> {
-    /// The sample's place in its batch.
-    pub(crate) sample: u32,
-    pub(crate) piece_count: u8,
-    pub(crate) output_bucket: u8,
-    pub(crate) is_waiting: bool,
-    pub(crate) rows: R,
+pub(crate) fn points(score: i32) -> f32 {
+    sigmoid(score as f32 / EVAL_SCALE as f32)
 }
 
-impl<R: AsRef<[u16]>> Perspective<R> {
-    /// The active rows of input weights.
-    #[inline(always)]
-    pub(crate) fn rows(&self) -> &[u16] {
-        &self.rows.as_ref()[..self.piece_count.into()]
-    }
+/// What a network sees of a sample.
+pub(crate) struct Unpacked<R> {
+    /// A row of input weights for each piece, as White and as Black sees it.
+    pub(crate) rows: [R; 2],
+    pub(crate) piece_count: u8,
+    pub(crate) mover: Color,
+    pub(crate) output_bucket: u8,
+    /// As the mover sees them.
+    pub(crate) features: Features,
+}
 
+impl<R: AsRef<[u16]>> Unpacked<R> {
     #[inline(always)]
-    pub(crate) fn output_row(&self) -> usize {
-        usize::from(self.output_bucket) * 2 + usize::from(self.is_waiting)
+    pub(crate) fn rows(&self, side: Color) -> &[u16] {
+        &self.rows[side].as_ref()[..self.piece_count.into()]
     }
+}
+
+/// Where the targets come from.
+#[derive(Clone)]
+pub(crate) enum Labelling {
+    /// The games' scores and results.
+    Games(Blend),
+    /// A network's evaluations, which are free and do not scatter.
+    Teacher(Arc<Network>),
 }
 
 /// A position and its target, packed.
@@ -42,10 +50,10 @@ pub(crate) trait Sample: Copy + Send + Sync {
     type Rows: Copy + Send + Sync + AsRef<[u16]>;
 
     /// The calm positions of some games.
-    fn of_games(games: &[PlayedGame], kind: Kind, blend: Blend) -> Result<Vec<Self>, String>;
+    fn of_games(games: &[PlayedGame], kind: Kind, labelling: &Labelling) -> Result<Vec<Self>, String>;
 
-    /// The mover's view and the other side's, for the sample at `place` in a batch.
-    fn unpack(&self, place: u32, shape: &Shape) -> ([Perspective<Self::Rows>; 2], Features);
+    /// The numbers of the sample and of its run, in their batch, vary how it is shown.
+    fn unpack(&self, place: usize, run: usize, shape: &Shape) -> Unpacked<Self::Rows>;
 
     fn label(&self) -> Label;
 }
@@ -61,8 +69,8 @@ pub(crate) struct Label {
 
 /// White's expected points at each searched position. Later searches thus deepen a shallow score for free.
 /// In an unfinished game the last score stands for the result.
-pub(crate) fn targets(game: &PlayedGame, Blend { look_ahead, result_weight }: Blend) -> Vec<f32> {
-    let points = |score: i16| sigmoid(f32::from(score) / EVAL_SCALE as f32);
+fn targets(game: &PlayedGame, Blend { look_ahead, result_weight }: Blend) -> Vec<f32> {
+    let points = |score: i16| points(score.into());
     let last_score = game.moves.last().map_or(0, |&(_, score)| score);
     let result = game.outcome.points(Color::White).unwrap_or(points(last_score));
     let mut targets = vec![0.0; game.moves.len()];
@@ -72,4 +80,15 @@ pub(crate) fn targets(game: &PlayedGame, Blend { look_ahead, result_weight }: Bl
         *target = (1.0 - result_weight) * outlook + result_weight * result;
     }
     targets
+}
+
+impl Labelling {
+    pub(crate) fn teacher(&self) -> Option<Arc<Network>> {
+        if let Self::Teacher(network) = self { Some(network.clone()) } else { None }
+    }
+
+    /// There are none under a teacher.
+    pub(crate) fn targets(&self, game: &PlayedGame) -> Vec<f32> {
+        if let Self::Games(blend) = self { targets(game, *blend) } else { Vec::new() }
+    }
 }

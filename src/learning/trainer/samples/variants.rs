@@ -1,11 +1,10 @@
 //! Samples of the other games.
 
-use super::sample::{Label, Perspective, Sample, targets};
-use crate::eval::features::{Features, variant_features};
+use super::sample::{Label, Labelling, Sample, Unpacked, points};
+use crate::eval::features::{FeatureSet, Features, variant_features};
 use crate::eval::hand_made::Placement;
-use crate::eval::nnue::{EVAL_SCALE, VariantInputs};
+use crate::eval::nnue::{EVAL_SCALE, Shape, VariantEvaluator, VariantInputs};
 use crate::learning::data::played_game::PlayedGame;
-use crate::learning::recipe::{Blend, Shape};
 use crate::rules::Kind;
 use crate::rules::chess::Color;
 use crate::rules::variants::{Board, Cells, Game, Piece};
@@ -46,51 +45,56 @@ impl VariantSample {
 impl Sample for VariantSample {
     type Rows = [u16; MOST_PIECES];
 
-    fn of_games(games: &[PlayedGame], kind: Kind, blend: Blend) -> Result<Vec<Self>, String> {
+    fn of_games(games: &[PlayedGame], kind: Kind, labelling: &Labelling) -> Result<Vec<Self>, String> {
         let Kind::Variant(variant) = kind else { return Err("chess has samples of its own".into()) };
         let placement = Placement::new(variant);
         let mut samples = Vec::new();
+        let mut teacher = labelling.teacher().map(VariantEvaluator::new);
         for game in games {
-            let targets = targets(game, blend);
+            let targets = labelling.targets(game);
             game.replay(kind, |Game { board, .. }: &Game, mv, index| {
                 if board.is_quiet(mv) && !board.is_check() {
-                    samples.push(Self::new(board, &placement, targets[index]));
+                    let opinion = teacher
+                        .as_mut()
+                        .map(|teacher| board.evaluate(&placement, Some(teacher)).0 * board.side.pick(1, -1));
+                    samples.push(Self::new(board, &placement, opinion.map_or_else(|| targets[index], points)));
                 }
             })?;
         }
         Ok(samples)
     }
 
-    /// Every other sample is mirrored, since the two wings obey the same rules but for castling.
+    /// Every other run is mirrored, since the two wings obey the same rules but for castling.
     #[inline(always)]
-    fn unpack(&self, place: u32, shape: &Shape) -> ([Perspective<Self::Rows>; 2], Features) {
+    fn unpack(&self, _: usize, run: usize, shape: &Shape) -> Unpacked<Self::Rows> {
         let Kind::Variant(variant) = shape.game else { unreachable!("only another game has these samples") };
-        let perspective = |is_waiting| Perspective {
-            sample: place,
-            piece_count: 0,
-            output_bucket: self.output_bucket,
-            is_waiting,
-            rows: [0; MOST_PIECES],
-        };
-        let mut perspectives = [false, true].map(perspective);
+        let mut rows = [[0; MOST_PIECES]; 2];
         let mut board = Board::empty(variant);
         for (index, cell) in self.occupied.enumerate() {
             let (file, rank) = variant.place(cell, Color::White);
-            let file = if place.is_multiple_of(2) { file } else { variant.rules.shape.files - 1 - file };
+            let file = if run.is_multiple_of(2) { file } else { variant.rules.shape.files - 1 - file };
             let cell = variant.cell((file, rank), Color::White);
             let code = self.pieces[index / 2] >> (index % 2 * 4);
             let piece = Piece::new(Color::BOTH[usize::from(code >> 3 & 1)], code & 7);
             board.put(piece, cell);
-            for (perspective, side) in perspectives.iter_mut().zip([self.side, !self.side]) {
-                perspective.rows[index] = VariantInputs(variant).row(side, piece.index(), cell) as u16;
-                perspective.piece_count += 1;
+            for side in Color::BOTH {
+                rows[side][index] = VariantInputs(variant).row(side, piece.index(), cell) as u16;
             }
         }
-        let mut armies = Default::default();
-        board.survey(&mut armies);
-        let mut features = variant_features(&board, &armies);
-        features.iter_mut().for_each(|row| *row ^= self.side as u16);
-        (perspectives, features)
+        let mut features = Features::new();
+        if shape.feature_set > FeatureSet::None {
+            let mut armies = Default::default();
+            board.survey(&mut armies);
+            features = variant_features(&board, &armies);
+            features.iter_mut().for_each(|row| *row ^= self.side as u16);
+        }
+        Unpacked {
+            rows,
+            piece_count: self.occupied.len() as u8,
+            mover: self.side,
+            output_bucket: self.output_bucket,
+            features,
+        }
     }
 
     fn label(&self) -> Label {
