@@ -85,6 +85,7 @@ impl Engine {
                 Event::Lines(report) => Progress::Lines(analysis_of(game, scale, report)),
                 Event::CurrentMove { depth, mv, number } => Progress::CurrentMove { depth: depth as u32, mv, number },
                 Event::Heartbeat(statistics) => Progress::Heartbeat(statistics),
+                Event::NoMate(moves) => Progress::NoMate(moves),
             });
         };
         analysis_of(game, scale, game.run(self, search, mode, Some(&observer)))

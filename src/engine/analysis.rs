@@ -137,6 +137,8 @@ pub enum Progress<M = Move> {
     },
     /// After three seconds, once a second.
     Heartbeat(Statistics),
+    /// A search for a mate has proved that there is none in so many moves.
+    NoMate(u32),
 }
 
 impl<M: Into<AnyMove>> Progress<M> {
@@ -145,6 +147,7 @@ impl<M: Into<AnyMove>> Progress<M> {
             Self::Lines(analysis) => Progress::Lines(analysis.widened()),
             Self::CurrentMove { depth, mv, number } => Progress::CurrentMove { depth, mv: mv.into(), number },
             Self::Heartbeat(statistics) => Progress::Heartbeat(statistics),
+            Self::NoMate(moves) => Progress::NoMate(moves),
         }
     }
 }

@@ -83,6 +83,7 @@ fn a_mate_that_turns_up_in_a_deep_iteration_does_not_stall_it() {
     let zugzwang = game("8/8/8/7p/5p1p/1p1B1P2/ppp5/qkbR3K w - -");
     let analysis = Engine::new().search(&zugzwang, Limits::default().nodes(15_000_000));
     assert_eq!(analysis.mate(), Some(12));
+    assert!(Engine::new().search(&zugzwang, Limits::default().mate(14).nodes(5_000_000)).mate().is_some());
 }
 
 #[test]
@@ -128,8 +129,19 @@ fn a_weak_player_recaptures_and_keeps_its_queen() {
 
 #[test]
 fn a_mate_search_ends_when_there_is_none() {
-    let analysis = Engine::new().search(&Game::default(), Limits::default().mate(2));
-    assert_eq!((analysis.mate(), analysis.best_move().is_some()), (None, true));
+    let mut has_said_so = false;
+    let watch = |news| has_said_so |= matches!(news, crate::Progress::NoMate(2));
+    let analysis = Engine::new().analyse(&Game::default(), Search::new(Limits::default().mate(2)), watch);
+    assert_eq!((analysis.mate(), analysis.best_move().is_some(), has_said_so), (None, true, true));
+}
+
+#[test]
+fn a_mate_search_for_the_loser_gives_the_true_distance() {
+    let mut lost = game("8/7P/6Rk/p6p/7N/B7/K7/8 b - -");
+    let analysis = Engine::new().search(&lost, Limits::default().mate(3));
+    assert_eq!((analysis.mate(), analysis.line().len()), (Some(-3), 6));
+    analysis.line().iter().for_each(|&mv| lost.play(mv).unwrap());
+    assert!(lost.position().is_checkmate());
 }
 
 #[test]

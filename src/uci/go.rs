@@ -151,6 +151,7 @@ impl Answer<'_> {
         }
         let analysis = engine.analyse_any(game, search, |progress| match progress {
             Progress::Lines(so_far) => show(&so_far),
+            Progress::NoMate(moves) => note(format!("there is no mate in {moves}")),
             _ if self.is_for_person || self.ucci.is_some() => {}
             Progress::CurrentMove { depth, mv, number } => {
                 output::current_move(depth, game.coordinates(mv, spelling), number);

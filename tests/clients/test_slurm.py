@@ -4,6 +4,7 @@ import importlib
 import os
 
 import pytest
+
 from harness import CHECKOUT
 
 # It runs an array at once, and has two cores to a node and three indices to an array.

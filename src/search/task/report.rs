@@ -68,6 +68,8 @@ pub(crate) enum Event<M> {
     CurrentMove { depth: i32, mv: M, number: usize },
     /// A slow search is still at work.
     Heartbeat(Statistics),
+    /// It is proved that the mover has no mate in so many moves.
+    NoMate(u32),
 }
 
 pub(crate) type Observer<'a, M> = Option<&'a dyn Fn(Event<M>)>;

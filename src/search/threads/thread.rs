@@ -108,6 +108,10 @@ impl<'a, M: Copy + PartialEq> SearchThread<'a, M> {
         }
     }
 
+    pub(crate) fn announce_no_mate(&self, moves: u32) {
+        self.observer.inspect(|observer| observer(Event::NoMate(moves)));
+    }
+
     /// To be called before each root move is searched.
     pub(crate) fn announce_move(&mut self, mv: M, number: i32) {
         if self.is_slow()

@@ -18,6 +18,9 @@ const EVERY_MOVE: u8 = u8::MAX;
 const REPORTING_INTERVAL: u64 = 512;
 /// The nodes for shortening a mate that is already short enough.
 const SHORTENING_NODES: u64 = 20_000_000;
+/// The prover gets twice the nodes of the ordinary search up to about this many, and then a quarter. What it has not
+/// found by then, the search is more likely to.
+const HEAD_START: u64 = 700_000;
 /// Once there is proved to be no mate, the search goes on to this depth for a move to play.
 const FALLBACK_DEPTH: i32 = 12;
 
@@ -79,8 +82,8 @@ impl MateProver {
         if let Some(moves) = score::moves_to_mate(report.score()).filter(|&moves| moves > 0) {
             self.note_mate(moves as u32);
         }
-        // The prover gets twice the nodes of the ordinary search.
-        let turn = (2 * thread.nodes).saturating_sub(3 * self.nodes);
+        let searched = thread.nodes.saturating_sub(self.nodes);
+        let turn = (2 * searched).min(HEAD_START + searched / 4).saturating_sub(self.nodes);
         let mut allowance = if self.has_mate { SHORTENING_NODES } else { turn };
         let root_moves = &thread.shared.root_moves;
         while let Some((length, moves)) = self.work(root, root_moves, allowance, &mut |nodes| {
@@ -91,8 +94,25 @@ impl MateProver {
             report.lines = vec![ScoredLine { score, bound: Bound::Exact, moves }];
             allowance = SHORTENING_NODES;
         }
-        let is_over = self.has_mate || (self.is_finished() && report.depth >= FALLBACK_DEPTH);
-        if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if self.has_mate {
+            return ControlFlow::Break(());
+        }
+        let mated_in = score::moves_to_mate(report.score()).map(i32::unsigned_abs);
+        if mated_in.is_none() && !(self.is_finished() && report.depth >= FALLBACK_DEPTH) {
+            return ControlFlow::Continue(());
+        }
+        thread.announce_no_mate(self.target.into());
+        if let Some(most) = mated_in.filter(|_| !thread.shared.omits_moves) {
+            let meter = &mut |nodes| {
+                thread.nodes += nodes;
+                thread.check_limits_now()
+            };
+            let hunt = Hunt { last_node: self.nodes + SHORTENING_NODES, width: EVERY_MOVE, prover: self, meter };
+            hunt.longest_defence(root, most.min(LONGEST_MATE) as u8)
+                .into_iter()
+                .for_each(|line| report.lines = vec![line]);
+        }
+        ControlFlow::Break(())
     }
 
     /// After a mate that is short enough, only shorter ones are of interest.
@@ -148,6 +168,16 @@ impl Hunt<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// For a mover whom the search has found mated in `most` moves, though it may have missed a quicker way.
+    fn longest_defence(mut self, root: &Position, most: u8) -> Option<ScoredLine<Move>> {
+        let length = (1..=most).find_map(|length| self.defend(root, length).transpose())?.ok()?;
+        let mut is_longest = |&mv: &Move| length == 1 || matches!(self.attack(&root.after(mv), length - 1), Ok(None));
+        let defence = root.moves().into_iter().find(&mut is_longest)?;
+        let (first, _) = self.attack(&root.after(defence), length).ok()??;
+        let moves = [vec![defence], self.line(&root.after(defence), first, length)].concat();
+        Some(ScoredLine { score: score::mated_in(2 * usize::from(length)), bound: Bound::Exact, moves })
     }
 
     fn visit(&mut self, position: &Position, mv: Move) -> Result<Position, Stopped> {
