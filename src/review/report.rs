@@ -3,7 +3,7 @@
 use super::accuracy::{self, Phase};
 use super::examiner::Finding;
 use super::judgement::{Mark, bounded_centipawns, winning_chances};
-use super::reasons::{Reason, Theme};
+use super::reasons::{BestTrade, Reason, Theme};
 use super::subject::Subject;
 use super::{clocks, notes};
 use crate::engine::{Evaluation, Line};
@@ -171,10 +171,10 @@ impl Continuation {
 
 impl Verdict {
     /// What depends on the rest of the game is filled in by its report.
-    pub(super) fn new(game: &AnyGame, finding: Option<&Finding>) -> Self {
+    pub(super) fn new(game: &AnyGame, finding: Option<&Finding>, best_trade: &mut BestTrade) -> Self {
         let mark = finding.and_then(Finding::mark);
         let evaluations = finding.map(|finding| [finding.best.evaluation, finding.played.evaluation]);
-        let reason = mark.and(finding).map(|finding| Reason::of(game, finding));
+        let reason = mark.and(finding).map(|finding| Reason::of(game, finding, best_trade));
         let (reason, themes) = reason.map(|reason| (reason.words, (reason.allowed, reason.missed))).unzip();
         let (themes, missed_themes) = themes.unwrap_or_default();
         Self {
@@ -206,12 +206,13 @@ impl Verdict {
     }
 
     /// Of the two moves that the review has looked at closely, its own opinion stands.
-    pub(super) fn add_tries(&mut self, game: &AnyGame, mistake: &Finding, all: &[Finding]) {
+    pub(super) fn add_tries(&mut self, game: &AnyGame, mistake: &Finding, all: &[Finding], best_trade: &mut BestTrade) {
         let solution = Finding { best: mistake.best.clone(), played: mistake.best.clone(), ..*mistake };
         let known = [mistake, &solution];
         let closest =
             |finding: &Finding| known.into_iter().find(|known| known.played.moves[0] == finding.played.moves[0]);
-        self.tries = all.iter().map(|finding| Self::new(game, closest(finding).or(Some(finding)))).collect();
+        self.tries =
+            all.iter().map(|finding| Self::new(game, closest(finding).or(Some(finding)), best_trade)).collect();
         // Their order must give nothing away.
         self.tries.sort_by(|one, other| one.san.cmp(&other.san));
     }

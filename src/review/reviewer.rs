@@ -2,6 +2,7 @@
 
 use super::examiner::Examiner;
 use super::judgement::Mark;
+use super::reasons::BestTrade;
 use super::report::{Report, Verdict};
 use super::subject::Subject;
 use crate::engine::{Engine, EngineError};
@@ -79,12 +80,13 @@ impl Reviewer {
                 Some(_) => examiner.second_look(game, first.played.moves[0]),
                 None => first,
             });
-            let mut verdict = Verdict::new(game, finding.as_ref());
+            let best_trade = &mut BestTrade::default();
+            let mut verdict = Verdict::new(game, finding.as_ref(), best_trade);
             let is_own = subject.players.is_empty() || subject.players.contains(&game.side());
             if let Some(mistake) = finding.filter(|finding| is_own && finding.mark() >= Some(Mark::Mistake)) {
                 verdict.is_puzzle = self.finds_puzzles && examiner.has_one_solution(game, &mistake.best);
                 if self.offers_retries {
-                    verdict.add_tries(game, &mistake, &examiner.all_moves(game, mistake.depth));
+                    verdict.add_tries(game, &mistake, &examiner.all_moves(game, mistake.depth), best_trade);
                 }
             }
             verdicts.push(verdict);

@@ -118,6 +118,14 @@ def test_analysis_has_lines_variations_and_special_moves(visit, downloads, size)
     page.shows("K", "[aria-current=true]")
 
 
+def test_a_promoted_variation_keeps_its_comments(visit, downloads):
+    page = visit("analyse")
+    paste(page, "1. e4 e5 ( {before} 1... c5 ) {after} *")
+    page.find(".variation .move").click()
+    page.click("Promote")
+    assert "c5 { before } { after } ( 1... e5 )" in exported(page, downloads, "PGN")
+
+
 def test_a_review_is_the_programs_and_a_failed_mistake_comes_back(visit, tmp_path):
     page, path = visit("review"), tmp_path / "games.pgn"
     path.write_text(f"{SCHOLAR}\n1. e4 Ke7 *\n")

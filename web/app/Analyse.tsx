@@ -87,6 +87,8 @@ function AnalysisBoard({ open, place }: { open: OpenGame; place: number }): JSX.
     );
   const fork = pathTo(at).findLast(node => node.parent!.children[0] !== node);
   const promote = () => {
+    // Only a variation has places for comments before and after it.
+    Object.assign(fork!, { comments: [...fork!.before, ...fork!.comments, ...fork!.after], before: [], after: [] });
     fork!.parent!.children = [fork!, ...fork!.parent!.children.filter(child => child !== fork)];
     commit(at);
   };

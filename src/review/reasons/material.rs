@@ -1,7 +1,9 @@
 //! The material that one move costs against another. The engine gives up pieces when it likes, so its lines are held
 //! against a short search that counts nothing else.
 
-use crate::rules::chess::{Move, Position, Role};
+use crate::rules::chess::movegen::NOISY;
+use crate::rules::chess::{MAX_MOVES, Move, MoveList, Position, Role};
+use arrayvec::ArrayVec;
 
 /// What players take each role to be worth.
 pub(super) const PAWNS: [i32; 6] = [1, 3, 3, 5, 9, 0];
@@ -17,8 +19,24 @@ pub(super) enum Difference {
     Misses(String),
 }
 
+/// What a position's best move forces. It is the dearest part of a reason, and the same for every move that is tried.
+#[derive(Default)]
+pub(in crate::review) struct BestTrade(Option<(Move, Option<Trade>)>);
+
+impl BestTrade {
+    fn get(&mut self, position: &Position, best: Move) -> Option<Trade> {
+        self.0.take_if(|(known, _)| *known != best);
+        self.0.get_or_insert_with(|| (best, forced(position, &[best], HORIZON + 1))).1
+    }
+}
+
 /// Takes the engine's lines for the best move and for the one played.
-pub(super) fn difference(position: &Position, best: &[Move], played: &[Move]) -> Option<Difference> {
+pub(super) fn difference(
+    position: &Position,
+    best: &[Move],
+    played: &[Move],
+    best_trade: &mut BestTrade,
+) -> Option<Difference> {
     let courses = [best, played].map(|line| Course::of(position, line));
     // What is won back later was never lost.
     if courses[1].last_gain() >= courses[0].last_gain() {
@@ -31,7 +49,7 @@ pub(super) fn difference(position: &Position, best: &[Move], played: &[Move]) ->
         is_pawns.then(|| format!("the pawn on {}", taken.victim_square()))
     };
     let (refutation, solution, after) = (played.get(1), best.first(), position.after(played[0]));
-    let best = courses[0].bearing_out(forced(position, &best[..1], HORIZON + 1)?);
+    let best = courses[0].bearing_out(best_trade.get(position, best[0])?);
     let played = courses[1].bearing_out(forced(position, &played[..played.len().min(2)], HORIZON)?);
     let (lost, missed) = (played.beyond(best), best.beyond(played));
     if played.gain() >= best.gain() {
@@ -175,14 +193,24 @@ fn grab(
     if (may_stand && stand_pat.0 >= beta) || depth < -DEEPEST_EXCHANGE || *nodes >= MOST_NODES {
         return stand_pat;
     }
-    let mut best = if may_stand || position.is_stalemate() { stand_pat } else { (-MATE, trade) };
-    let mut moves = position.moves();
-    moves.retain(|&mut mv| !may_stand || (!mv.is_quiet() && position.see_at_least(mv, 0)));
-    moves.sort_by_cached_key(|&mv| match position.see_at_least(mv, 0) {
-        true => -position.victim(mv).map_or(0, Role::value),
-        false => 1,
-    });
-    for mv in moves {
+    let mut moves = MoveList::new();
+    if may_stand {
+        position.generate::<NOISY>(&mut moves)
+    } else {
+        moves = position.moves()
+    }
+    if !may_stand && moves.is_empty() && !position.is_check() {
+        return stand_pat;
+    }
+    let mut best = if may_stand { stand_pat } else { (-MATE, trade) };
+    // The greatest gain first, and last the moves that lose material.
+    let rank = |mv: Move| match position.see_at_least(mv, 0) {
+        true => Some((-position.victim(mv).map_or(0, Role::value), mv)),
+        false => (!may_stand).then_some((1, mv)),
+    };
+    let mut moves: ArrayVec<_, MAX_MOVES> = moves.iter().copied().filter_map(rank).collect();
+    moves.sort_by_key(|&(rank, _)| rank);
+    for &(_, mv) in &moves {
         alpha = alpha.max(best.0);
         if alpha >= beta {
             break;
@@ -208,7 +236,8 @@ mod tests {
                 text.split(' ').map(|san| position.parse_move(san).inspect(|&mv| position.apply(mv)).unwrap()),
             )
         };
-        difference(&start, &line(best), &line(played)).map(|difference| format!("{difference:?}"))
+        difference(&start, &line(best), &line(played), &mut BestTrade::default())
+            .map(|difference| format!("{difference:?}"))
     }
 
     #[test]

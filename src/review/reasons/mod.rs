@@ -3,6 +3,7 @@
 mod material;
 mod themes;
 
+pub(super) use material::BestTrade;
 pub use themes::Theme;
 
 use super::examiner::Finding;
@@ -33,9 +34,9 @@ pub(super) struct Reason {
 }
 
 impl Reason {
-    pub(super) fn of(game: &AnyGame, finding: &Finding) -> Self {
+    pub(super) fn of(game: &AnyGame, finding: &Finding, best_trade: &mut BestTrade) -> Self {
         let (difference, allowed, missed) = match game {
-            AnyGame::Chess(game) => tactics(game.position(), finding),
+            AnyGame::Chess(game) => tactics(game.position(), finding, best_trade),
             _ => (None, Vec::new(), Vec::new()),
         };
         let (words, tactic) = match (finding.best.evaluation, finding.played.evaluation, difference) {
@@ -59,7 +60,11 @@ impl Reason {
 }
 
 /// The material at stake, the tactics of the refutation, and those of the best line.
-fn tactics(position: &Position, finding: &Finding) -> (Option<Difference>, Vec<Tactic>, Vec<Tactic>) {
+fn tactics(
+    position: &Position,
+    finding: &Finding,
+    best_trade: &mut BestTrade,
+) -> (Option<Difference>, Vec<Tactic>, Vec<Tactic>) {
     let in_chess = |moves: &[AnyMove]| Vec::<Move>::from_iter(moves.iter().filter_map(|mv| mv.chess()));
     let (best, played) = (in_chess(&finding.best.moves), in_chess(&finding.played.moves));
     let is_mated = matches!(finding.played.evaluation, Mate(..0));
@@ -72,7 +77,7 @@ fn tactics(position: &Position, finding: &Finding) -> (Option<Difference>, Vec<T
     let mut missed = themes::find(position, &best, None, matches!(finding.best.evaluation, Mate(1..)));
     // What both moves take, neither has missed.
     missed.retain(|tactic| tactic.theme != Theme::HangingPiece || best[0].to() != played[0].to());
-    let difference = material::difference(position, &best, &played);
+    let difference = material::difference(position, &best, &played, best_trade);
     // A tactic that only wins back what the move has taken is not what is wrong with it.
     if matches!(difference, Some(Difference::Misses(_))) && !is_mated {
         allowed.clear();
