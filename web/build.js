@@ -4,7 +4,7 @@
 import { build } from "esbuild";
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 
 const CREDIT =
@@ -58,8 +58,7 @@ async function finishWasm(from, to) {
 /** @type {(wasm: string, folder: string) => Promise<void>} */
 async function buildSite(wasm, folder) {
   await finishWasm(wasm, join(folder, "scacchia.wasm"));
-  await bundle("engine/main.ts", join(folder, "scacchia.js"), { banner: { js: "#!/usr/bin/env node" } });
-  chmodSync(join(folder, "scacchia.js"), 0o755);
+  await bundle("engine/main.ts", join(folder, "scacchia.js"));
   await bundle("app/main.tsx", join(folder, "app.js"), PAGE);
   for (const name of ["index.html", "icon.svg"]) copyFileSync(source(`app/${name}`), join(folder, name));
   const digest = SITE.reduce((hash, name) => hash.update(readFileSync(join(folder, name))), createHash("sha256"));
@@ -89,6 +88,8 @@ async function buildPackage(site, folder) {
     { cwd: import.meta.dirname, stdio: "inherit" },
   );
   for (const name of ["scacchia.js", "scacchia.wasm"]) copyFileSync(join(site, name), join(folder, name));
+  // A development server puts code before that of a worker, so the worker itself can have no such first line.
+  writeFileSync(join(folder, "bin.js"), '#!/usr/bin/env node\nrequire("./scacchia.js");\n', { mode: 0o755 });
   copyFileSync(source("package/README.md"), join(folder, "README.md"));
   copyFileSync(source("../LICENSE"), join(folder, "LICENSE"));
   const version = /^version = "(.*)"/m.exec(readFileSync(source("../Cargo.toml"), "utf8"))?.[1] ?? "";

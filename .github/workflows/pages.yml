@@ -25,7 +25,7 @@ jobs:
       - run: rustup toolchain install 1.95.0 --profile minimal --no-self-update --target wasm32-unknown-unknown
       - run: rustup override set 1.95.0
       - run: make web
-      - run: scripts/check_bench.sh target/web/scacchia.js
+      - run: scripts/check_bench.sh target/web/npm/bin.js
       - run: rm -r target/web/npm
       - uses: actions/upload-pages-artifact@v5
         with:

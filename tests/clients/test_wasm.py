@@ -1,8 +1,8 @@
 """The engine as WebAssembly: under Node, in a worker, and from its npm package."""
 
 import json
+import os
 import re
-import shutil
 import subprocess
 
 import chess.engine
@@ -109,12 +109,26 @@ def test_a_bad_call_is_rejected_with_its_cause_and_spares_the_next(project):
     assert (mated, stopped) == (None, 1) and re.fullmatch(r"([a-i]\d+){2}", xiangqi)
 
 
-def test_the_packages_example_runs_in_a_page_that_vite_has_built(project, page, serve):
-    code, expected = example(project / "node_modules/scacchia/README.md", "js")
+@pytest.fixture(params=["build", "dev"])
+def vite_page(request, project, serve):
+    code, _ = example(project / "node_modules/scacchia/README.md", "js")
     (project / "main.js").write_text(code.replace("console.log", "document.body.append"))
     (project / "index.html").write_text('<script type="module" src="main.js"></script>')
-    output(CHECKOUT / "web/node_modules/.bin/vite", "build", cwd=project)
-    page.driver.get(serve(project / "dist").url)
+    vite = CHECKOUT / "web/node_modules/.bin/vite"
+    if request.param == "build":
+        output(vite, "build", cwd=project)
+        yield serve(project / "dist").url
+        return
+    environment = {**os.environ, "NO_COLOR": "1"}
+    with subprocess.Popen(
+        [vite, "--host", "127.0.0.1"], cwd=project, env=environment, stdout=subprocess.PIPE, text=True
+    ) as server:
+        yield next(found[0] for line in server.stdout if (found := re.search(r"http://\S+", line)))
+        server.terminate()
+
+
+def test_the_packages_example_runs_in_a_page_of_vites(project, vite_page, page):
+    _, expected = example(project / "node_modules/scacchia/README.md", "js")
+    page.driver.get(vite_page)
     page.shows(expected[-1], "body")
     assert page.text("body").replace(" ", "") == "".join(expected).replace(" ", "")
-    shutil.rmtree(project / "dist")
