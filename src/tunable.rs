@@ -7,12 +7,27 @@ macro_rules! tunables {
             $(#[$doc])*
             #[inline(always)]
             pub(crate) fn $name() -> i32 {
-                #[cfg(feature = "tune")]
+                #[cfg(all(feature = "tune", not(test)))]
                 return cells::$name.value.load(std::sync::atomic::Ordering::Relaxed);
-                #[cfg(not(feature = "tune"))]
+                #[cfg(test)]
+                return trial::$name.get();
+                #[cfg(not(any(test, feature = "tune")))]
                 $default
             }
         )*
+
+        /// A test can give its own thread other values.
+        #[cfg(test)]
+        #[allow(non_upper_case_globals)]
+        pub(crate) mod trial {
+            use std::cell::Cell;
+            $(thread_local!(pub(crate) static $name: Cell<i32> = const { Cell::new($default) });)*
+
+            /// `choose` is given each range.
+            pub(crate) fn set_all(mut choose: impl FnMut(std::ops::RangeInclusive<i32>) -> i32) {
+                $($name.set(choose($range));)*
+            }
+        }
 
         #[cfg(feature = "tune")]
         #[allow(non_upper_case_globals)]
@@ -54,4 +69,10 @@ impl Tunable {
 #[inline(always)]
 pub(crate) fn when(condition: bool, amount: i32) -> i32 {
     i32::from(condition) * amount
+}
+
+/// Whether a step that is taken up to depth `limit` applies. The compiler can see that it never does at 0.
+#[inline(always)]
+pub(crate) fn is_within(depth: i32, limit: i32) -> bool {
+    limit > 0 && depth <= limit
 }

@@ -196,6 +196,7 @@ fn a_tablebase_mates_in_time_with_no_search_and_is_probed_after_a_capture() {
     assert_eq!(play_out(game("8/8/8/8/3k4/8/1R6/K7 w - - 66 60"), engines).winner, Some(Color::White));
     let analysis = with_rook_ending().search(&game("8/8/8/4k3/8/n7/8/R6K w - -"), Limits::default().depth(4));
     assert!(analysis.best_move().unwrap().to_string() == "a1a3" && analysis.statistics().tablebase_hits > 0);
+    assert!(analysis.centipawns().is_some_and(|score| score > 19_000), "{:?}", analysis.evaluation());
 }
 
 #[test]

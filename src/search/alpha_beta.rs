@@ -7,8 +7,10 @@ use super::pruning::{internal_iterative_reduction, is_cutoff, revise_reduction, 
 use super::searcher::Searcher;
 use super::table::{Entry, PackedMove};
 use super::threads::Stopped;
+use super::tunables;
 use crate::cpu::{Cpu, featured};
 use crate::eval::score::{self, Bound, MAX_PLY, Score};
+use crate::tunable::is_within;
 
 impl<G: SearchGame> Searcher<'_, G> {
     #[inline(always)]
@@ -51,7 +53,10 @@ impl<G: SearchGame> Searcher<'_, G> {
             internal_iterative_reduction(&mut node, N::IS_PV);
             match self.search_moves::<N>(&node)? {
                 Finding::Settled(score) => Ok(score),
-                Finding::Searched { score, best_move } => Ok(self.record::<N>(&node, score, best_move)),
+                Finding::Searched { score, best_move } => {
+                    let score = if N::IS_PV && !N::IS_ROOT { self.within_tablebases(&node, score) } else { score };
+                    Ok(self.record::<N>(&node, score, best_move))
+                }
             }
         })
     }
@@ -78,6 +83,9 @@ impl<G: SearchGame> Searcher<'_, G> {
         }
         self.stack.at(ply + 2).cutoffs = 0;
         let tt = self.probe(position, ply);
+        if tunables::inherited_pv_depth() > 0 {
+            self.stack.at(ply).was_pv = N::IS_PV || tt.was_pv;
+        }
         let node = Node {
             position,
             is_check: position.is_check(),
@@ -154,6 +162,16 @@ impl<G: SearchGame> Searcher<'_, G> {
         Some(score)
     }
 
+    /// A win inside the window is searched for a mate, but stays a win if none is found.
+    #[inline(always)]
+    fn within_tablebases(&self, node: &Node<G::Position>, score: Score) -> Score {
+        match self.game.probe_tablebases(node.position, node.ply) {
+            Some((win, Bound::Lower)) => score.max(win),
+            Some((loss, Bound::Upper)) => score.min(loss),
+            _ => score,
+        }
+    }
+
     #[inline(always)]
     fn find_tt_move<N: NodeKind>(&self, node: &mut Node<G::Position>, packed_move: PackedMove) {
         if let Some(bits) = packed_move {
@@ -205,6 +223,14 @@ impl<G: SearchGame> Searcher<'_, G> {
         revise_reduction(node, parent.reduction, their_gain);
     }
 
+    /// A node that fails low was reached by a good move, and so is nearly as important as its parent.
+    #[inline(always)]
+    pub(super) fn inherits_pv(&self, node: &Node<G::Position>, bound: Bound) -> bool {
+        is_within(node.depth, tunables::inherited_pv_depth())
+            && bound == Bound::Upper
+            && self.stack.before(node.ply, 1).was_pv
+    }
+
     /// Stores the result, and corrects the evaluation by it.
     #[inline(always)]
     fn record<N: NodeKind>(&mut self, node: &Node<G::Position>, score: Score, best_move: Option<G::Move>) -> Score {
@@ -213,7 +239,8 @@ impl<G: SearchGame> Searcher<'_, G> {
         }
         let position = node.position;
         let bound = Bound::of(score, node.alpha, node.beta);
-        let entry = Entry { mv: best_move, score, depth: node.depth, bound, was_pv: node.was_pv, ..node.tt };
+        let was_pv = node.was_pv || self.inherits_pv(node, bound);
+        let entry = Entry { mv: best_move, score, depth: node.depth, bound, was_pv, ..node.tt };
         self.store(position, node.ply, entry);
         if !position.is_check() && best_move.is_none_or(|mv| position.is_quiet(mv)) && bound.settles(score, node.eval) {
             self.histories.correct(position, node.prior, score - node.eval, node.depth);

@@ -1,10 +1,11 @@
 //! Iterative deepening, MultiPV and aspiration windows.
 
 use super::task::{Report, ScoredLine};
-use super::threads::{SearchThread, Stopped};
-use super::time::{Iteration, Stability};
+use super::threads::{Root, SearchThread, Stopped};
+use super::time::{Iteration, Signs, Stability};
 use super::tunables;
 use crate::eval::score::{self, Bound, INFINITY, MAX_PLY, Score};
+use crate::tunable::when;
 use std::ops::ControlFlow;
 
 /// Shallower scores swing too much to aim a window at.
@@ -48,10 +49,16 @@ pub(crate) trait IterativeDeepening<'a>: Sized {
             let thread = self.thread();
             let best_move = report.lines[0].moves[0];
             let score = report.score();
-            thread.root.mating_iterations += i32::from(score::moves_to_mate(score).is_some());
-            let share = thread.root.node_fraction(best_move);
-            let is_forced = thread.shared.root_moves.len() == 1;
-            let time_factor = stability.time_factor(best_move, score, depth, share, is_forced);
+            let fall = thread.root.mean_score - score;
+            thread.root.end_iteration(score);
+            let signs = Signs {
+                node_fraction: thread.root.node_fraction(best_move),
+                fall,
+                fall_since_last_move: thread.root.earlier_score.map_or(0, |last| last - score),
+                leader_changes: thread.root.leader_changes,
+                is_forced: thread.shared.root_moves.len() == 1,
+            };
+            let time_factor = stability.time_factor(best_move, score, depth, signs);
             let nodes = thread.publish_nodes();
             if !thread.allows_iteration_after(Iteration { depth, nodes, score, time_factor }) {
                 break;
@@ -86,7 +93,7 @@ fn aspiration_search<'a, S: IterativeDeepening<'a>>(
     search: &mut S,
     expected: Option<&ScoredLine<S::Move>>,
 ) -> Result<ScoredLine<S::Move>, Stopped> {
-    let centre = expected.map_or(0, |line| line.score);
+    let centre = expected.map_or(0, |line| window_centre(&search.thread().root, line.score));
     let full_depth = search.thread().root.depth;
     let mut delta = expected.map_or(INFINITY, |_| tunables::aspiration_window() + centre * centre / 16_384);
     let mut alpha = (centre - delta).max(-INFINITY);
@@ -110,6 +117,12 @@ fn aspiration_search<'a, S: IterativeDeepening<'a>>(
         }
         delta = (delta + delta / 2).min(INFINITY);
     }
+}
+
+/// Scores swing from one iteration to the next, so the window of the best line leans towards their mean.
+pub(super) fn window_centre<M>(root: &Root<M>, last: Score) -> Score {
+    let is_steady = root.taken.is_empty() && !score::is_decisive(last) && !score::is_decisive(root.mean_score);
+    last + when(is_steady, (root.mean_score - last) * tunables::aspiration_mean_trust() / 64)
 }
 
 /// Tells of a fail high or low. Under MultiPV clients want only whole blocks of lines.

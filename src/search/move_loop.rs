@@ -3,11 +3,13 @@
 use super::games::{SearchGame, SearchPosition};
 use super::node::{Candidate, Finding, Node, NodeArgs, NodeKind, PvNode, Searched};
 use super::ordering::{Failures, MovePicker, PieceTo};
-use super::pruning::Singularity;
 use super::pruning::{LmrContext, Pruning, earned_depth, late_move_reduction, lmp_limit, move_pruning};
+use super::pruning::{Singularity, extension_of_rivals, first_move_depth, reduced_depth};
 use super::searcher::Searcher;
 use super::threads::Stopped;
+use super::tunables;
 use crate::eval::score::{self, INFINITY, Score};
+use crate::tunable::is_within;
 
 /// Up to this iteration the move order is too poor to prune by on the principal variation. Self-play searches little
 /// deeper, and a pruned defence there would become a false label.
@@ -28,6 +30,7 @@ impl<G: SearchGame> Searcher<'_, G> {
             Singularity::Extend(plies) => plies,
             Singularity::MultiCut(score) => return Ok(Finding::Settled(score)),
         };
+        let rivals_extension = extension_of_rivals(node, N::IS_PV, tt_move_extension);
         let Node { position, ply, .. } = *node;
         let is_exhaustive = N::IS_ROOT || (N::IS_PV && self.thread.root.depth <= LAST_EXHAUSTIVE_ITERATION);
         let may_prune = !is_exhaustive && position.has_non_pawns();
@@ -39,7 +42,7 @@ impl<G: SearchGame> Searcher<'_, G> {
         loop {
             // Late move pruning. Giving up before the next move is asked for saves listing the quiet ones.
             if number >= lmp_limit && may_prune && !score::is_loss(best.score) {
-                picker.skip_quiets(position);
+                picker.skip_quiets(position, is_within(node.depth, tunables::lmp_check_depth()));
             }
             let Some(mv) = picker.next(&mut self.game, position, self.histories, node.prior) else {
                 break;
@@ -65,13 +68,14 @@ impl<G: SearchGame> Searcher<'_, G> {
             } else {
                 Pruning::Search
             };
-            if pruning == Pruning::SkipQuiets {
-                picker.skip_quiets(position);
+            if pruning.skips_quiets() {
+                picker.skip_quiets(position, false);
+                best.score = pruning.upper_bound(best.score);
             }
             if pruning != Pruning::Search && !position.is_spared(mv) {
                 continue;
             }
-            let depth = node.depth - 1 + if Some(mv) == node.tt.mv { tt_move_extension } else { 0 };
+            let depth = node.depth - 1 + if Some(mv) == node.tt.mv { tt_move_extension } else { rivals_extension };
             let mut child = position.clone();
             if !self.make_move(position, mv, ply, &mut child) {
                 number -= 1;
@@ -141,6 +145,9 @@ impl<G: SearchGame> Searcher<'_, G> {
         if candidate.number > 1 && node.depth >= 2 {
             (score, depth) = self.search_reduced::<N>(node, candidate, child, depth, best)?;
         } else if candidate.number > 1 || !N::IS_PV {
+            if !N::IS_PV && tunables::first_move_reduction() > 0 {
+                depth = first_move_depth(depth, self.reduction::<N>(node, candidate, child, best));
+            }
             score = self
                 .search_child::<N::NonPv>(child, NodeArgs::zero_window(alpha + 1, depth, ply + 1, !node.is_cut_node))?;
         }
@@ -157,6 +164,24 @@ impl<G: SearchGame> Searcher<'_, G> {
         Ok(score)
     }
 
+    #[inline(always)]
+    fn reduction<N: NodeKind>(
+        &mut self,
+        node: &Node<G::Position>,
+        candidate: &Candidate<G::Move>,
+        child: &G::Position,
+        best: Best<G::Move>,
+    ) -> i32 {
+        let context = LmrContext {
+            is_pv: N::IS_PV,
+            follows_null_move: !N::IS_ROOT && node.prior[0] == PieceTo::NONE,
+            gives_check: child.is_check() && !child.is_second_move(),
+            child_cutoffs: self.stack.at(node.ply + 1).cutoffs,
+            has_rival: best.mv.is_some(),
+        };
+        late_move_reduction(node, candidate, context)
+    }
+
     /// LMR: tries a late move at reduced depth, and again if it surprises. Returns its score and the depth that it earned.
     #[inline(always)]
     fn search_reduced<N: NodeKind>(
@@ -169,14 +194,7 @@ impl<G: SearchGame> Searcher<'_, G> {
     ) -> Result<(Score, i32), Stopped> {
         let ply = node.ply;
         let alpha = best.alpha;
-        let context = LmrContext {
-            is_pv: N::IS_PV,
-            follows_null_move: !N::IS_ROOT && node.prior[0] == PieceTo::NONE,
-            gives_check: child.is_check() && !child.is_second_move(),
-            child_cutoffs: self.stack.at(ply + 1).cutoffs,
-            has_rival: best.mv.is_some(),
-        };
-        let reduced = (depth - late_move_reduction(node, candidate, context)).min(depth + i32::from(N::IS_PV)).max(1);
+        let reduced = reduced_depth(depth, self.reduction::<N>(node, candidate, child, best), N::IS_PV);
         self.stack.at(ply).reduction = depth - reduced;
         let mut score =
             self.search_child::<N::NonPv>(child, NodeArgs::zero_window(alpha + 1, reduced, ply + 1, true))?;

@@ -112,7 +112,7 @@ impl<G: SearchGame> Searcher<'_, G> {
                 }
             }
             if may_prune && !score::is_loss(best) {
-                picker.skip_quiets(position);
+                picker.skip_quiets(position, false);
             }
         }
         Ok((best, best_move))

@@ -8,7 +8,8 @@ use super::stack::Stack;
 use super::table::{Entry, PvTable, TranspositionTable, clock_key};
 use super::task::{Report, SearchMode};
 use super::threads::SearchThread;
-use crate::eval::score::Score;
+use super::tunables;
+use crate::eval::score::{Bound, DRAW, Score};
 use crate::memory::{LargeSlice, OutOfMemory};
 use std::ops::ControlFlow;
 
@@ -31,7 +32,7 @@ impl<P: SearchPosition> Memory<P> {
 
 pub(super) struct Searcher<'a, G: SearchGame> {
     pub(super) game: G,
-    root: &'a G::Position,
+    pub(super) root: &'a G::Position,
     pub(super) mode: SearchMode,
     pub(super) thread: SearchThread<'a, G::Move>,
     table: &'a TranspositionTable,
@@ -73,7 +74,8 @@ impl<'a, G: SearchGame> Searcher<'a, G> {
     ) -> Self {
         let Memory { histories, stack, pv } = memory;
         stack.at(1).cutoffs = 0;
-        Self {
+        histories[0].forget_low_plies();
+        let mut searcher = Self {
             game,
             root,
             mode,
@@ -84,24 +86,27 @@ impl<'a, G: SearchGame> Searcher<'a, G> {
             stack,
             pv,
             first_null_move_ply: 0,
-        }
+        };
+        let entry = searcher.probe(root, 0);
+        searcher.thread.root.earlier_score = (entry.bound != Bound::Unknown).then_some(entry.score);
+        searcher
     }
 
     #[inline(always)]
-    fn tt_key(&self, position: &G::Position) -> u64 {
-        position.key() ^ self.salt ^ clock_key(position.plies_to_draw())
+    fn tt_key(&self, position: &G::Position, ply: usize) -> u64 {
+        position.key() ^ self.salt ^ clock_key(position.plies_to_draw(), position.idle_plies().min(ply))
     }
 
     #[inline(always)]
     pub(super) fn probe(&self, position: &G::Position, ply: usize) -> Entry {
-        self.table.probe(self.tt_key(position), ply)
+        self.table.probe(self.tt_key(position, ply), ply)
     }
 
     /// An entry without a move leaves the table's.
     #[inline(always)]
     pub(super) fn store(&self, position: &G::Position, ply: usize, entry: Entry<G::Move>) {
         if !G::depends_on_path(entry.score) {
-            self.table.store(self.tt_key(position), ply, entry.with_move(entry.mv.and_then(G::Position::pack)));
+            self.table.store(self.tt_key(position, ply), ply, entry.with_move(entry.mv.and_then(G::Position::pack)));
         }
     }
 
@@ -134,7 +139,7 @@ impl<'a, G: SearchGame> Searcher<'a, G> {
         }
         self.thread.nodes += 1;
         if G::likely_key_after(position, Some(mv)).is_none() {
-            self.table.prefetch(self.tt_key(child));
+            self.table.prefetch(self.tt_key(child, ply + 1));
         }
         self.histories.prefetch_correction(child, self.stack.prior(ply + 1));
         true
@@ -164,11 +169,16 @@ impl<'a, G: SearchGame> Searcher<'a, G> {
         score
     }
 
+    #[inline(always)]
+    fn jittered_draw(&self) -> Score {
+        DRAW + ((self.thread.nodes & 2) as Score - 1) * tunables::draw_jitter()
+    }
+
     /// The score of a node that needs no search: the game has ended by rule, or the line is as long as it may be.
     #[inline(always)]
     pub(super) fn score_by_rule(&mut self, position: &G::Position, ply: usize) -> Option<Score> {
         if let Some(score) = self.game.score_by_rule(position, ply) {
-            return Some(score);
+            return Some(if score == DRAW { self.jittered_draw() } else { score });
         }
         if ply < self.mode.max_ply {
             return None;

@@ -1,6 +1,7 @@
 //! The search stack: what is known of each ply of the current line.
 
-use super::ordering::{Butterfly, PieceTo, PriorMoves};
+use super::ordering::{Butterfly, LOW_PLIES, PieceTo, PriorMoves};
+use super::tunables;
 use crate::eval::score::Score;
 
 /// What the search remembers about one ply of the current line.
@@ -12,6 +13,7 @@ pub(super) struct Frame<M> {
     pub(super) piece_to: PieceTo,
     /// That move's place in butterfly history, if it is quiet.
     pub(super) butterfly: Option<Butterfly>,
+    pub(super) was_pv: bool,
     pub(super) moves_tried: i32,
     /// The plies taken off that move's search.
     pub(super) reduction: i32,
@@ -32,6 +34,7 @@ impl<M: Copy> Stack<M> {
             eval: None,
             piece_to: PieceTo::NONE,
             butterfly: None,
+            was_pv: false,
             moves_tried: 0,
             reduction: 0,
             excluded: None,
@@ -53,6 +56,11 @@ impl<M: Copy> Stack<M> {
 
     #[inline(always)]
     pub(super) fn prior(&self, ply: usize) -> PriorMoves {
-        [self.before(ply, 1).piece_to, self.before(ply, 2).piece_to, self.before(ply, 4).piece_to]
+        let distant = match tunables::distant_history_priority() {
+            0 => PieceTo::NONE,
+            _ if ply < LOW_PLIES => PieceTo::for_low_ply(ply),
+            _ => self.before(ply, LOW_PLIES).piece_to,
+        };
+        [self.before(ply, 1).piece_to, self.before(ply, 2).piece_to, self.before(ply, 4).piece_to, distant]
     }
 }

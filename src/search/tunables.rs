@@ -1,7 +1,8 @@
 //! The constants of the search, tuned together by games of chess.
 //!
 //! Margins are in units of evaluation, and reductions in 1024ths of a ply. A margin's `uncertainty` is the percentage
-//! of it that follows the position's expected error, and a `trust` is in 64ths.
+//! of it that follows the position's expected error, and a `trust` is in 64ths. A weight of 0 leaves its step out of an
+//! ordinary build.
 
 crate::tunable::tunables! {
     /// How far below and above the window an evaluation may lie and still get a look at the tactical features.
@@ -11,6 +12,12 @@ crate::tunable::tunables! {
     tactics_uncertainty = 57, 0..=100;
     /// What each ply towards the fifty-move rule takes off the evaluation, in 4096ths.
     fading_per_ply = 12, 4..=28;
+    /// How many sets of TT entries a position has for 64 plies without progress.
+    clock_bands = 0, 0..=16;
+    /// The most that the side which leads at the root adds to its evaluations.
+    optimism = 0, 0..=60;
+    /// How far the score of a draw by rule varies, so that the search does not settle on the first that it finds.
+    draw_jitter = 0, 0..=3;
     /// Added to the mover's evaluation.
     tempo = -6, -32..=16;
     /// The weights of the corrections, in 16384ths.
@@ -26,6 +33,10 @@ crate::tunable::tunables! {
     tt_margin_base = 149, 0..=320;
     tt_margin_per_ply = 48, 0..=130;
     tt_margin_uncertainty = 44, 0..=100;
+    /// Up to this depth an entry is not believed if it goes against the node's expected kind.
+    tt_surprise_depth = 0, 0..=6;
+    /// Up to this depth a node that fails low counts as a former PV node if its parent does.
+    inherited_pv_depth = 0, 0..=16;
     /// Reverse futility pruning (RFP): the lead, for each ply of depth, at which a node is taken to fail high.
     rfp_margin_per_ply = 62, 30..=130;
     rfp_margin_per_square_ply = 9, 0..=30;
@@ -34,6 +45,7 @@ crate::tunable::tunables! {
     rfp_improving = 89, 10..=150;
     /// When the last move made the evaluation worse for its player.
     rfp_opponent_worsening = 14, -50..=90;
+    rfp_for_quiet_tt_move = 0, 0..=160;
     rfp_least_margin = 6, 0..=60;
     rfp_uncertainty = 67, 0..=100;
     /// In 64ths of the correction.
@@ -67,11 +79,15 @@ crate::tunable::tunables! {
     lmp_uncertainty = 35, 0..=100;
     /// The lead at which a node has the limit of an improving one.
     lmp_improving_lead = -23, -120..=160;
+    /// Up to this depth it spares checks.
+    lmp_check_depth = 0, 0..=6;
     futility_base = 52, 0..=220;
     futility_per_ply = 91, 30..=160;
     futility_per_square_ply = 4, 0..=25;
     futility_for_cut_node = 27, -30..=100;
     futility_uncertainty = 45, 0..=100;
+    /// In the score that a futile move might have had.
+    futility_trust = 0, 0..=64;
     /// For 1024 points of history, and of merit.
     likely_depth_for_history = 135, 20..=260;
     likely_depth_for_merit = 25, 0..=100;
@@ -106,12 +122,22 @@ crate::tunable::tunables! {
     shallow_singular_margin = 15, 0..=80;
     double_extension_margin = 14, 0..=60;
     pv_double_extension_margin = 236, 20..=380;
+    /// Taken off either margin.
+    double_extension_for_quiet = 0, 0..=60;
     triple_extension_margin = 38, 0..=150;
+    /// Up to this depth a double extension gives the node's other moves a ply too.
+    singular_rivals_depth = 0, 0..=16;
 
     /// Late move reductions (LMR).
     lmr_base = 1060, 300..=2100;
     /// Multiplies the logarithms of depth and move number.
     lmr_slope = 387, 250..=700;
+    /// These widen the gap between the kinds of node as the depth grows.
+    lmr_slope_for_cut_node = 0, 0..=300;
+    lmr_slope_for_pv = 0, 0..=200;
+    /// The parts of a reduction, in 64ths, that a non-PV node's first move gets, and that extend a move when negative.
+    first_move_reduction = 0, 0..=32;
+    lmr_extension = 0, 0..=64;
     lmr_for_noisy = 1005, 0..=2200;
     lmr_for_good_noisy = 360, -800..=1400;
     lmr_for_pv = 873, 0..=2000;
@@ -160,6 +186,8 @@ crate::tunable::tunables! {
     largest_eval_swing_bonus = 738, 100..=2000;
     largest_eval_swing_malus = 329, 100..=1800;
 
+    /// In sixteenths: the history of a move at its ply near the root, and further down after the move six plies before.
+    distant_history_priority = 0, 0..=24;
     /// For quiet moves where there is no policy.
     check_priority = 8872, 0..=18000;
     escape_priority = 3327, 0..=20000;
@@ -176,11 +204,25 @@ crate::tunable::tunables! {
 
     /// Half the width of the first window at the root.
     aspiration_window = 17, 5..=35;
+    /// In the mean of the iterations' scores, as its centre.
+    aspiration_mean_trust = 0, 0..=64;
 
     /// With an increment, an ordinary move gets one of this many shares of the clock.
     clock_shares = 21, 16..=38;
-    /// Percentages of that time: for the nodes spent on other moves, for a new best move, and for a fall of 100.
+    /// The same without one.
+    sudden_death_shares = 36, 20..=50;
+    /// In tenths, for each move that is left of a repeating control.
+    shares_per_move_to_go = 12, 7..=18;
+    /// The percentage of the increment that such a move gets too.
+    increment_share = 70, 40..=100;
+    /// The hard limit, in soft limits, and at most this percentage of the clock.
+    hard_limit_factor = 5, 3..=14;
+    hard_limit_share = 60, 40..=80;
+    /// Percentages of the soft limit: for the nodes spent on other moves, for a new best move, and for a fall of 100.
     time_for_node_fraction = 215, 60..=300;
     time_for_instability = 27, 0..=90;
     time_for_falling_score = 179, 0..=400;
+    /// The same for a fall of 100 since the last move, and for each change of the best move within an iteration.
+    time_for_fall_since_last_move = 0, 0..=200;
+    time_for_leader_change = 0, 0..=60;
 }

@@ -24,6 +24,8 @@ pub(crate) trait SearchPosition: Clone {
     fn is_check(&self) -> bool;
     /// How many plies without progress would draw.
     fn plies_to_draw(&self) -> i32;
+    /// How many there have been.
+    fn idle_plies(&self) -> usize;
     fn has_non_pawns(&self) -> bool;
     /// Whether the mover has pieces enough that zugzwang is unlikely.
     fn may_pass(&self) -> bool;
@@ -86,8 +88,7 @@ pub(crate) trait ScoredMoves<P: SearchPosition> {
     /// The best move that has not been given, and its score.
     fn pop(&mut self, position: &P) -> Option<(P::Move, i32)>;
 
-    /// Drops the moves that are not [spared](SearchPosition::is_spared).
-    fn keep_spared(&mut self, _: &P) {}
+    fn keep_checks(&mut self, position: &P);
 }
 
 /// One thread's line of play: its moves, its evaluation, and what the rules say of it.

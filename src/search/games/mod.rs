@@ -16,7 +16,7 @@ pub(crate) fn recall<P>(table: &TranspositionTable, position: &P) -> Option<(Sco
 where
     P: SearchPosition<Move: Into<AnyMove>>,
 {
-    let entry = table.probe(position.key() ^ clock_key(position.plies_to_draw()), 0);
+    let entry = table.probe(position.key() ^ clock_key(position.plies_to_draw(), 0), 0);
     let moves = entry.mv.and_then(|bits| position.unpack(bits)).map(Into::into).into_iter().collect();
     let line = ScoredLine { score: entry.score, bound: entry.bound, moves };
     (entry.bound != Bound::Unknown).then_some((line, entry.depth.max(0) as u32))

@@ -48,6 +48,12 @@ pub(crate) struct PieceTo(pub(crate) u16);
 impl PieceTo {
     pub(crate) const NONE: Self = Self(0);
 
+    /// One that no move of chess has.
+    #[inline(always)]
+    pub(crate) fn for_low_ply(ply: usize) -> Self {
+        Self(1 + ply as u16)
+    }
+
     #[inline(always)]
     fn column<P: SearchPosition>(self) -> usize {
         usize::from(self.0).min(P::PIECE_TOS - 1)
@@ -63,8 +69,11 @@ impl PieceTo {
     }
 }
 
-/// The moves one, two and four plies before a node.
-pub(crate) type PriorMoves = [PieceTo; 3];
+/// The moves one, two, four and six plies before a node.
+pub(crate) type PriorMoves = [PieceTo; 4];
+
+/// Near the root there is no move six plies before. The ply stands in for it, which gives a low-ply history.
+pub(crate) const LOW_PLIES: usize = 6;
 
 /// The index of butterfly history: a quiet move by its origin and target.
 #[derive(Clone, Copy, Default)]
@@ -102,7 +111,7 @@ impl<P: SearchPosition> Histories<P> {
     pub(crate) fn quiet_histories(&self, position: &P, prior: PriorMoves) -> QuietHistories<'_, P> {
         QuietHistories {
             butterfly: &self.butterfly,
-            continuation: [0, 1, 2].map(|back| &self.continuation[prior[back].row::<P>()]),
+            continuation: [0, 1, 2, 3].map(|back| &self.continuation[prior[back].row::<P>()]),
             pawn_history: &self.pawn_history[position.pawn_key() as usize % PAWN_SLOTS],
         }
     }
@@ -131,10 +140,17 @@ impl<P: SearchPosition> Histories<P> {
 
     #[inline(always)]
     pub(crate) fn update_continuation(&mut self, prior: PriorMoves, piece_to: PieceTo, amount: i32) {
-        for earlier in prior {
+        for &earlier in &prior[..3 + usize::from(tunables::distant_history_priority() > 0)] {
             if earlier != PieceTo::NONE {
                 self.continuation[earlier.row::<P>()][piece_to.column::<P>()].add(amount);
             }
+        }
+    }
+
+    /// The plies of a new search are other positions.
+    pub(crate) fn forget_low_plies(&mut self) {
+        if tunables::distant_history_priority() > 0 {
+            bytemuck::fill_zeroes(&mut self.continuation[PieceTo::for_low_ply(0).row::<P>()..][..LOW_PLIES]);
         }
     }
 
@@ -166,7 +182,7 @@ impl<P: SearchPosition> Histories<P> {
 /// The parts of the histories that bear on the quiet moves of one node.
 pub(crate) struct QuietHistories<'a, P: SearchPosition> {
     butterfly: &'a [Counter; BUTTERFLIES],
-    continuation: [&'a P::HistoryRow; 3],
+    continuation: [&'a P::HistoryRow; 4],
     pawn_history: &'a P::HistoryRow,
 }
 
@@ -187,6 +203,7 @@ impl<P: SearchPosition> QuietHistories<'_, P> {
             + self.continuation[0][column].get()
             + self.continuation[1][column].get()
             + (self.continuation[2][column].get() >> 1)
+            + self.continuation[3][column].get() * tunables::distant_history_priority() / 16
             + self.pawn_history[column].get()
     }
 }

@@ -21,7 +21,7 @@ pub(crate) struct MovePicker<G: SearchGame> {
     tt_move: Option<G::Move>,
     is_quiescence: bool,
     wants_quiets: bool,
-    /// Whether, of the quiet moves, only the spared checks are wanted.
+    /// Whether, of the quiet moves, only the checks are wanted.
     wants_only_checks: bool,
     /// Whether noisy moves that lose material wait until after the quiet ones.
     defers_losses: bool,
@@ -74,13 +74,13 @@ impl<G: SearchGame> MovePicker<G> {
         when(self.stage == Stage::Quiet, self.merit)
     }
 
-    /// Gives up the quiet moves that are still to come, but for any checks that the game spares.
+    /// Gives up the quiet moves that are still to come, but for the checks if the caller or the game spares them.
     #[inline(always)]
-    pub(crate) fn skip_quiets(&mut self, position: &G::Position) {
-        if self.is_quiescence || !position.spares_checks() {
+    pub(crate) fn skip_quiets(&mut self, position: &G::Position, spares_checks: bool) {
+        if self.is_quiescence || !(spares_checks || position.spares_checks()) {
             self.wants_quiets = false;
         } else if !std::mem::replace(&mut self.wants_only_checks, true) && self.stage == Stage::Quiet {
-            self.scored.keep_spared(position);
+            self.scored.keep_checks(position);
         }
     }
 
@@ -114,7 +114,7 @@ impl<G: SearchGame> MovePicker<G> {
             if self.wants_quiets {
                 self.par = game.list_quiets(position, histories, prior, self.is_quiescence, &mut self.scored);
                 if self.wants_only_checks {
-                    self.scored.keep_spared(position);
+                    self.scored.keep_checks(position);
                 }
             }
         }

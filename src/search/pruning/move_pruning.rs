@@ -10,12 +10,28 @@ use crate::search::ordering::Stage;
 use crate::search::tunables;
 use crate::tunable::when;
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pruning {
     Search,
     Skip,
     /// Skip this move and every later quiet one.
     SkipQuiets,
+    /// The same, since none is likely to score more than this.
+    Futile(Score),
+}
+
+impl Pruning {
+    #[inline(always)]
+    pub(crate) fn skips_quiets(self) -> bool {
+        matches!(self, Self::SkipQuiets | Self::Futile(_))
+    }
+
+    /// The node's upper bound, where the moves that were searched give `best`.
+    #[inline(always)]
+    pub(crate) fn upper_bound(self, best: Score) -> Score {
+        let Self::Futile(most) = self else { return best };
+        best + (most - best).max(0) * tunables::futility_trust() / 64
+    }
 }
 
 /// Whether a move is worth searching, once another has shown that the node is not lost.
@@ -35,10 +51,9 @@ fn prune_quiet<P: SearchPosition>(node: &Node<P>, candidate: &Candidate<P::Move>
     let likely_depth = (node.depth - reduction / PLY).max(0);
     let margin = tunables::futility_base() - when(node.is_cut_node, tunables::futility_for_cut_node())
         + (tunables::futility_per_ply() + tunables::futility_per_square_ply() * likely_depth) * likely_depth;
-    if likely_depth < 10
-        && is_futile(node, candidate.mv, node.uncertainty().scale(margin, tunables::futility_uncertainty()))
-    {
-        return Pruning::SkipQuiets;
+    let gain = node.uncertainty().scale(margin, tunables::futility_uncertainty());
+    if likely_depth < 10 && is_futile(node, candidate.mv, gain) {
+        return Pruning::Futile(node.eval + gain);
     }
     if node.depth <= 5 && candidate.history < -tunables::history_pruning_per_ply() * node.depth {
         return Pruning::Skip;

@@ -19,7 +19,7 @@ pub(crate) struct LmrContext {
     pub(crate) has_rival: bool,
 }
 
-/// In whole plies. It may be negative.
+/// In fractions of a ply. It may be negative.
 #[inline(always)]
 pub(crate) fn late_move_reduction<P: SearchPosition>(
     node: &Node<P>,
@@ -27,13 +27,29 @@ pub(crate) fn late_move_reduction<P: SearchPosition>(
     context: LmrContext,
 ) -> i32 {
     let LmrContext { is_pv, follows_null_move, gives_check, child_cutoffs, has_rival } = context;
+    let slope_for_kind =
+        when(node.is_cut_node, tunables::lmr_slope_for_cut_node()) - when(is_pv, tunables::lmr_slope_for_pv());
     let against = base_reduction(node.depth, candidate.number)
+        + times_logarithms(slope_for_kind, node.depth, candidate.number)
         + fail_low_signs(node)
         + when(node.is_cut_node, tunables::lmr_for_cut_node())
         + when(node.is_cut_node && node.tt.mv.is_none(), tunables::lmr_for_no_tt_move())
         + when(child_cutoffs > 2, tunables::lmr_for_cutoffs())
         + when(has_rival, tunables::lmr_for_rival());
-    (against - importance(node, is_pv, follows_null_move) - doubt(node) - promise(node, candidate, gives_check)) / PLY
+    against - importance(node, is_pv, follows_null_move) - doubt(node) - promise(node, candidate, gives_check)
+}
+
+/// The depth at which a late move is tried first.
+#[inline(always)]
+pub(crate) fn reduced_depth(depth: i32, reduction: i32, is_pv: bool) -> i32 {
+    let largest_extension = i32::from(is_pv) + i32::from(-reduction * tunables::lmr_extension() / 64 >= PLY);
+    (depth - reduction / PLY).min(depth + largest_extension).max(1)
+}
+
+/// The first move of a non-PV node is not searched again, so it gets only a part of its `reduction`.
+#[inline(always)]
+pub(crate) fn first_move_depth(depth: i32, reduction: i32) -> i32 {
+    (depth - (reduction * tunables::first_move_reduction() / (64 * PLY)).clamp(0, 2)).max(depth.min(1))
 }
 
 /// The signs that no move here will reach alpha.

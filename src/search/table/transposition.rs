@@ -7,6 +7,7 @@ use crate::cpu::prefetch;
 use crate::eval::Uncertainty;
 use crate::eval::score::{self, Bound, Score};
 use crate::memory::{LargeSlice, OutOfMemory};
+use crate::search::tunables;
 use bytemuck::Zeroable;
 use std::num::NonZeroU16;
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64, Ordering::Relaxed};
@@ -20,6 +21,8 @@ pub(super) const CLUSTER_BYTES: usize = size_of::<Cluster>();
 const NO_EVAL: i16 = i16::MIN;
 /// Added to a stored depth, so that only an empty slot has zero.
 const DEPTH_OFFSET: i32 = 2;
+/// So many plies without progress are common in any search.
+const UNBANDED_PLIES: usize = 8;
 
 /// A move as its game packs it. It may belong to another position.
 pub(crate) type PackedMove = Option<NonZeroU16>;
@@ -69,11 +72,13 @@ impl<M> Entry<M> {
     }
 }
 
-/// Mixed into a key, this tells positions apart by their clock once a draw by the move limit is near. To refuse their
-/// entries instead would leave the last plies of every long line without a table.
+/// Mixed into a key, this tells positions apart by their clock: exactly once a draw by the move limit is near, and
+/// before that in bands, so that the score of a shuffle can fade. Only the `idle_plies` since the root count for those,
+/// which keeps the first plies of a saved analysis valid at any clock.
 #[inline(always)]
-pub(crate) fn clock_key(plies_to_draw: i32) -> u64 {
-    ((10 - plies_to_draw).max(0) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+pub(crate) fn clock_key(plies_to_draw: i32, idle_plies: usize) -> u64 {
+    let band = idle_plies.saturating_sub(UNBANDED_PLIES) as u64 * tunables::clock_bands() as u64 / 64;
+    ((10 - plies_to_draw).max(0) as u64 + 16 * band).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
 /// An entry in one word: move, score, evaluation, depth, then bound, PV flag and age.
@@ -341,6 +346,14 @@ mod tests {
         let mate = Entry { score: score::mate_in(3 + 25), ..ENTRY };
         assert!(mate.may_miss_the_clock(24, 3) && !mate.may_miss_the_clock(25, 3));
         assert!(!ENTRY.may_miss_the_clock(9, 3));
+    }
+
+    #[test]
+    fn only_a_long_shuffle_or_a_near_draw_changes_a_key() {
+        tunables::trial::clock_bands.set(8);
+        assert_eq!([clock_key(100, 0), clock_key(10, 15)], [0, 0]);
+        let keys = [clock_key(9, 0), clock_key(8, 0), clock_key(50, 16), clock_key(50, 24), clock_key(9, 16), 0];
+        assert_eq!(std::collections::HashSet::from(keys).len(), keys.len());
     }
 
     #[test]

@@ -8,5 +8,6 @@ mod tests;
 mod thread;
 
 pub(crate) use pool::{ThreadPool, search_threads};
+pub(crate) use root::Root;
 pub(crate) use shared::SharedSearch;
 pub(crate) use thread::{SearchThread, Stopped};

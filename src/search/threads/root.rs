@@ -10,6 +10,12 @@ pub(crate) struct Root<M> {
     pub(crate) has_move: bool,
     /// The move to try first.
     pub(crate) pv_move: Option<M>,
+    /// What the searches of earlier moves made of this position.
+    pub(crate) earlier_score: Option<Score>,
+    /// A running average of the iterations' scores.
+    pub(crate) mean_score: Score,
+    /// How often the best move has changed in this iteration.
+    pub(crate) leader_changes: u32,
     /// How many iterations have ended with a mate.
     pub(crate) mating_iterations: i32,
     pub(crate) selective_depth: usize,
@@ -28,6 +34,9 @@ impl<M: Copy + PartialEq> Root<M> {
             depth: 0,
             has_move: false,
             pv_move: None,
+            earlier_score: None,
+            mean_score: 0,
+            leader_changes: 0,
             mating_iterations: 0,
             selective_depth: 0,
             taken: Vec::new(),
@@ -40,7 +49,13 @@ impl<M: Copy + PartialEq> Root<M> {
         self.has_move = self.depth > 0;
         self.depth = depth;
         self.selective_depth = 1;
+        self.leader_changes = 0;
         self.taken.clear();
+    }
+
+    pub(crate) fn end_iteration(&mut self, score: Score) {
+        self.mating_iterations += i32::from(score::moves_to_mate(score).is_some());
+        self.mean_score = if self.has_move { (self.mean_score + score) / 2 } else { score };
     }
 
     /// The most depth for a node at which only a shorter mate can matter. Nothing is pruned there, so a mate that turns
@@ -73,7 +88,8 @@ impl<M: Copy + PartialEq> Root<M> {
     }
 
     pub(crate) fn lead_with(&mut self, moves: &[M], score: Score, beta: Score) {
-        self.pv_move = moves.first().copied();
+        let former = std::mem::replace(&mut self.pv_move, moves.first().copied());
+        self.leader_changes += u32::from(former != self.pv_move && self.taken.is_empty());
         let bound = if score >= beta { Bound::Lower } else { Bound::Exact };
         self.leader = Some(ScoredLine { score, bound, moves: moves.to_vec() });
     }

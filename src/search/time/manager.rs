@@ -17,15 +17,18 @@ fn allot(clock: Clock) -> (Duration, Duration) {
     let remaining = clock.remaining.min(LONGEST_TIME);
     let increment = clock.increment.min(LONGEST_TIME);
     let shares = match clock.moves_to_go {
-        Some(moves) => 1.0 + 1.2 * f64::from(moves.min(24)),
-        None if increment.is_zero() => 36.0,
+        Some(moves) => 1.0 + f64::from(tunables::shares_per_move_to_go()) / 10.0 * f64::from(moves.min(24)),
+        None if increment.is_zero() => f64::from(tunables::sudden_death_shares()),
         None => f64::from(tunables::clock_shares()),
     };
+    let percent = |value: i32| f64::from(value) / 100.0;
     let ease = remaining.div_duration_f64(CUSHION).min(1.0);
-    let soft = remaining.div_f64(shares).mul_f64(0.5 + 0.5 * ease) + increment.mul_f64(0.7 * ease);
+    let soft = remaining.div_f64(shares).mul_f64(0.5 + 0.5 * ease)
+        + increment.mul_f64(percent(tunables::increment_share()) * ease);
     let soft = if clock.ponders { soft.mul_f64(1.25) } else { soft };
     // The increment is not earned until the move is made.
-    let hard = (soft * 5).min(remaining.mul_f64(0.6));
+    let hard =
+        (soft * tunables::hard_limit_factor() as u32).min(remaining.mul_f64(percent(tunables::hard_limit_share())));
     (soft.min(hard), hard)
 }
 

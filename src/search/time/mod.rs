@@ -8,4 +8,4 @@ mod stability;
 pub use control::Control;
 pub use limits::{Clock, Limits};
 pub(super) use manager::{Iteration, Stopwatch, TimeManager};
-pub(super) use stability::Stability;
+pub(super) use stability::{Signs, Stability};

@@ -47,6 +47,11 @@ impl SearchPosition for Position {
     }
 
     #[inline(always)]
+    fn idle_plies(&self) -> usize {
+        self.halfmove_clock().into()
+    }
+
+    #[inline(always)]
     fn has_non_pawns(&self) -> bool {
         self.non_pawn_pieces(self.side()).any()
     }

@@ -26,6 +26,11 @@ impl ScoredMoves<Position> for ChessMoves {
         let (bits, score) = self.0.pop()?;
         Some((Move::from_bits(bits)?, score))
     }
+
+    #[inline(always)]
+    fn keep_checks(&mut self, position: &Position) {
+        self.0.retain(|bits| Move::from_bits(bits).is_some_and(|mv| position.gives_direct_check(mv)));
+    }
 }
 
 impl ChessMoves {

@@ -50,6 +50,10 @@ impl SearchPosition for Position {
         self.board.plies_to_draw()
     }
 
+    fn idle_plies(&self) -> usize {
+        self.board.idle_plies.into()
+    }
+
     fn has_non_pawns(&self) -> bool {
         self.board.forces[self.side()] > 0
     }

@@ -36,7 +36,7 @@ impl ScoredMoves<Position> for VariantMoves {
         }))
     }
 
-    fn keep_spared(&mut self, Position { board, .. }: &Position) {
+    fn keep_checks(&mut self, Position { board, .. }: &Position) {
         with_best_cpu!(|cpu| featured!(cpu, {
             let snipers = board.snipers();
             self.queue.retain(|index| board.gives_check(self.listed[usize::from(index)], snipers));
