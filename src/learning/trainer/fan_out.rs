@@ -2,6 +2,7 @@
 
 use super::optimiser::{Row, StepSize, Weights};
 use super::samples::batch::Perspective;
+use super::slopes::{GRADIENT_RANGE, Slopes};
 use crate::cpu::{ACTIVATION_CEILING, Block, Cpu, GROUP, LANES, PRODUCT_SHIFT, PRODUCTS, ProductWeights, Sums};
 use crate::eval::nnue::layers::FIRST_UNIT;
 use crate::eval::nnue::{Network, OUTPUT_BUCKETS, OUTPUT_UNIT, SCORE_UNIT, Shape};
@@ -13,14 +14,24 @@ const OUTPUT_ROWS: usize = 2 * OUTPUT_BUCKETS;
 const INPUT_UNIT: f32 = ACTIVATION_CEILING as f32;
 /// The stored value of a weight of 1 from a product.
 const PRODUCT_WEIGHT_UNIT: f32 = FIRST_UNIT as f32 * (1 << PRODUCT_SHIFT) as f32 / (INPUT_UNIT * INPUT_UNIT);
-/// The most that the gradients of a batch add up to while they are independent. Sums that agree more saturate.
-const GRADIENT_RANGE: f32 = 16_384.0;
+/// An activation fills sixteen bits when it is shifted so far.
+const ACTIVE_SHIFT: i32 = 7;
+/// What an activation of 1 then does to the high half of a product.
+const ACTIVE_FACTOR: f32 = (ACTIVATION_CEILING << ACTIVE_SHIFT) as f32 / 65_536.0;
 
 pub(super) enum FanOut {
     /// By output row.
-    Squares(Part<LANES, Block>),
+    Squares(Part<LANES, Block>, Box<FixedPoint>),
     /// By output row and neuron of the hidden layer.
     Products(Part<PRODUCTS, ProductWeights>),
+}
+
+/// The output weights and their gradients, for a backward pass in sixteen bits.
+#[derive(Zeroable)]
+pub(super) struct FixedPoint {
+    /// Each neuron's largest fills the range.
+    weights: [Block; OUTPUT_ROWS],
+    gradients: [Block; OUTPUT_ROWS],
 }
 
 pub(super) struct Part<const N: usize, Stored> {
@@ -62,9 +73,13 @@ impl FanOut {
         let place = |index: usize| (block < network.blocks).then_some(index * network.blocks + block);
         let neurons = sums_of(&network.shape()).0;
         let mut fan_out = match &network.layers {
-            None => Self::Squares(Part::new(OUTPUT_ROWS, OUTPUT_ROWS, |row| {
-                place(row).map_or(Row::ZERO, |place| Row::of(&network.output_weights[place], 1.0 / OUTPUT_UNIT as f32))
-            })),
+            None => Self::Squares(
+                Part::new(OUTPUT_ROWS, OUTPUT_ROWS, |row| {
+                    place(row)
+                        .map_or(Row::ZERO, |place| Row::of(&network.output_weights[place], 1.0 / OUTPUT_UNIT as f32))
+                }),
+                bytemuck::zeroed_box(),
+            ),
             Some(layers) => Self::Products(Part::new(OUTPUT_ROWS * neurons, OUTPUT_ROWS * neurons / GROUP, |row| {
                 let stored = |lane: usize| {
                     place(row / GROUP).map_or(0, |place| layers.first[place].0[lane / 4][row % GROUP][lane % 4])
@@ -79,7 +94,7 @@ impl FanOut {
     #[inline(always)]
     fn round(&mut self) {
         match self {
-            Self::Squares(Part { weights, stored, .. }) => stored
+            Self::Squares(Part { weights, stored, .. }, _) => stored
                 .iter_mut()
                 .zip(weights)
                 .for_each(|(stored, row)| *stored = row.values.rounded(OUTPUT_UNIT as f32)),
@@ -99,7 +114,7 @@ impl FanOut {
             all.iter_mut().skip(block).step_by(blocks).zip(stored).for_each(|(place, stored)| *place = *stored);
         }
         match self {
-            Self::Squares(part) => scatter(&part.stored, &mut network.output_weights, block, network.blocks),
+            Self::Squares(part, _) => scatter(&part.stored, &mut network.output_weights, block, network.blocks),
             Self::Products(part) => network
                 .layers
                 .iter_mut()
@@ -118,7 +133,7 @@ impl FanOut {
     ) {
         let views = perspectives.iter().zip(accumulators.iter().map(slice::from_ref));
         match self {
-            Self::Squares(part) => {
+            Self::Squares(part, _) => {
                 for (view, accumulator) in views {
                     let weights = slice::from_ref(&part.stored[usize::from(view.output_row)]);
                     sums[view.sample as usize] += cpu.weighted_squares(accumulator, weights);
@@ -138,38 +153,46 @@ impl FanOut {
         }
     }
 
-    /// For each neuron, the gradient that 1 stands for in sixteen bits. `steepness` is the root of the sum of the squares
-    /// of the batch's slopes.
-    pub(super) fn units(&self, steepness: f32) -> Row {
-        let largest = |lane| match self {
-            Self::Squares(part) => 2.0 * part.largest(lane),
-            Self::Products(part) => 0.5 * part.largest(lane),
-        };
-        Row(std::array::from_fn(|lane| steepness.max(1e-9) * largest(lane) / GRADIENT_RANGE))
+    /// For each neuron, the gradient that 1 stands for in sixteen bits. To be called before a batch's backward pass.
+    pub(super) fn prepare(&mut self, slopes: &Slopes) -> Row {
+        match self {
+            Self::Squares(part, fixed) => {
+                let largest = Row(std::array::from_fn(|lane| part.largest(lane)));
+                let scale = Row(largest.0.map(|largest| f32::from(i16::MAX) / largest));
+                fixed.weights = std::array::from_fn(|row| part.weights[row].values.times(&scale).nearest());
+                Row(largest.0.map(|largest| 2.0 * largest * slopes.unit / (ACTIVE_FACTOR * 0.5)))
+            }
+            Self::Products(part) => {
+                Row(std::array::from_fn(|lane| slopes.steepness * 0.5 * part.largest(lane) / GRADIENT_RANGE))
+            }
+        }
     }
 
-    /// Turns each accumulator into its gradient, times `scale`. `slopes` are the gradients of the sums.
+    /// Turns each accumulator into its gradient, times `scale`.
     #[inline(always)]
     pub(super) fn backward(
         &mut self,
         perspectives: &[Perspective],
         accumulators: &mut [Block],
-        slopes: &[f32],
+        slopes: &Slopes,
         scale: &Row,
     ) {
         let views = perspectives.iter().zip(accumulators);
         match self {
-            Self::Squares(Part { weights, gradients, .. }) => {
+            Self::Squares(_, fixed) => {
+                let shift = slopes.shift % 16;
+                let rounded = |value: i16| (value + (1 << shift >> 1)) >> shift;
                 for (view, accumulator) in views {
-                    let (row, slope) = (usize::from(view.output_row), slopes[view.sample as usize]);
-                    let active = activations(accumulator);
-                    let mut gradient = weights[row].values.times(scale);
+                    let (row, slope) = (usize::from(view.output_row), slopes.fixed[view.sample as usize]);
+                    let (weights, mut gradients, mut values) = (fixed.weights[row], fixed.gradients[row], *accumulator);
                     for lane in 0..LANES {
-                        let pull = slope * active.0[lane];
-                        gradients[row].0[lane] += pull * active.0[lane];
-                        gradient.0[lane] *= if active.0[lane] < 0.999 { pull + pull } else { 0.0 };
+                        let active = values.0[lane].clamp(0, ACTIVATION_CEILING) << ACTIVE_SHIFT;
+                        let pull = high_half(active, slope);
+                        gradients.0[lane] = gradients.0[lane].saturating_add(rounded(high_half(pull, active)));
+                        let is_free = values.0[lane] < ACTIVATION_CEILING;
+                        values.0[lane] = if is_free { rounded(high_half(pull, weights.0[lane])) } else { 0 };
                     }
-                    *accumulator = gradient.nearest();
+                    (fixed.gradients[row], *accumulator) = (gradients, values);
                 }
             }
             Self::Products(Part { weights, gradients, .. }) => {
@@ -183,7 +206,8 @@ impl FanOut {
                     let mut pulls = Row::<PRODUCTS>::ZERO;
                     let first = usize::from(view.output_row) * neurons;
                     let rows = weights[first..].iter().zip(&mut gradients[first..]);
-                    for ((weights, gradients), &slope) in rows.zip(&slopes[view.sample as usize * neurons..][..neurons])
+                    for ((weights, gradients), &slope) in
+                        rows.zip(&slopes.values[view.sample as usize * neurons..][..neurons])
                     {
                         pulls.add_scaled(&weights.values, slope);
                         gradients.add_scaled(&products, slope);
@@ -203,13 +227,24 @@ impl FanOut {
     }
 
     #[inline(always)]
-    pub(super) fn descend(&mut self, step_size: StepSize) {
+    pub(super) fn descend(&mut self, slopes: &Slopes, step_size: StepSize) {
         match self {
-            Self::Squares(part) => part.descend(step_size),
+            Self::Squares(part, fixed) => {
+                for (gradients, sums) in part.gradients.iter_mut().zip(&mut fixed.gradients) {
+                    *gradients =
+                        Row::of(&std::mem::replace(sums, Block::zeroed()), slopes.unit / ACTIVE_FACTOR.powi(2));
+                }
+                part.descend(step_size);
+            }
             Self::Products(part) => part.descend(step_size),
         }
         self.round();
     }
+}
+
+#[inline(always)]
+fn high_half(one: i16, other: i16) -> i16 {
+    ((i32::from(one) * i32::from(other)) >> 16) as i16
 }
 
 #[inline(always)]

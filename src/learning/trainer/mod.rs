@@ -11,6 +11,7 @@ mod optimiser;
 pub(crate) mod policy_model;
 pub(crate) mod samples;
 mod slab;
+mod slopes;
 mod tail;
 #[cfg(test)]
 mod tests;

@@ -6,6 +6,7 @@ use super::optimiser::{Row, StepSize, Weights};
 use super::samples::batch::Batch;
 use super::samples::sample::{Label, Sample, sigmoid};
 use super::slab::Slab;
+use super::slopes::Slopes;
 use super::tail::{Hidden, Tail, Trace};
 use crate::cpu::{featured, with_best_cpu};
 use crate::eval::features::FeatureSet;
@@ -130,8 +131,8 @@ impl Model {
             true => slopes.iter().map(|slopes| slopes[0]).collect(),
             false => self.descend_tails(pass, slopes, step_size),
         };
-        let steepness = slopes.iter().map(|slope| slope * slope).sum::<f32>().sqrt();
-        let backward = |slab: &mut Slab| with_best_cpu!(|cpu| slab.backward(cpu, batch, &slopes, steepness, step_size));
+        let slopes = Slopes::new(slopes);
+        let backward = |slab: &mut Slab| with_best_cpu!(|cpu| slab.backward(cpu, batch, &slopes, step_size));
         self.slabs.par_iter_mut().with_max_len(1).for_each(backward);
     }
 

@@ -7,6 +7,7 @@
 use super::fan_out::FanOut;
 use super::optimiser::{Row, StepSize, Weights};
 use super::samples::batch::Batch;
+use super::slopes::Slopes;
 use crate::cpu::{ACTIVATION_CEILING, Block, Cpu, LANES, featured};
 use crate::eval::features::FeatureSet;
 use crate::eval::nnue::{KingBuckets, Network};
@@ -183,17 +184,9 @@ impl Slab {
         });
     }
 
-    /// Takes one step down the loss. `slopes` are its gradients at the sums of the last [`Self::forward`], and
-    /// `steepness` is the root of the sum of their squares.
-    pub(super) fn backward(
-        &mut self,
-        cpu: impl Cpu,
-        batch: &Batch,
-        slopes: &[f32],
-        steepness: f32,
-        step_size: StepSize,
-    ) {
-        let units = self.fan_out.units(steepness);
+    /// Takes one step down the loss, whose `slopes` are those at the sums of the last [`Self::forward`].
+    pub(super) fn backward(&mut self, cpu: impl Cpu, batch: &Batch, slopes: &Slopes, step_size: StepSize) {
+        let units = self.fan_out.prepare(slopes);
         let scale = Row(units.0.map(f32::recip));
         featured!(cpu, {
             let input_gradients = self.inputs.split().1;
@@ -219,7 +212,7 @@ impl Slab {
                 }
             }
             self.bias.descend(&bias_gradient, step_size);
-            self.fan_out.descend(step_size);
+            self.fan_out.descend(slopes, step_size);
             self.descend_inputs(&units, step_size);
             self.descend_features(&units, step_size);
         });

@@ -29,7 +29,6 @@ pub(crate) struct Perspective {
     pub(crate) is_fresh: bool,
 }
 
-#[derive(Default)]
 pub(crate) struct Batch {
     pub(crate) perspectives: Vec<Perspective>,
     rows: Vec<u16>,
@@ -55,7 +54,7 @@ impl Batch {
             }
         }
         chains.sort_by_key(|chain| chain.0);
-        let mut batch = Self::default();
+        let mut batch = Self::with_room(samples.len(), parts.iter().map(|part| part.rows.len()).sum());
         for (_, part, chain) in chains {
             let rows = chain[0].range().start..chain[chain.len() - 1].range().end;
             let shift = (batch.rows.len() as u32).wrapping_sub(chain[0].start);
@@ -68,9 +67,17 @@ impl Batch {
         batch
     }
 
+    fn with_room(samples: usize, rows: usize) -> Self {
+        Self {
+            perspectives: Vec::with_capacity(2 * samples),
+            rows: Vec::with_capacity(rows),
+            features: Vec::with_capacity(samples),
+        }
+    }
+
     #[inline(always)]
     fn part<S: Sample>(samples: &[S], first: usize, shape: &Shape, run_length: usize) -> Self {
-        let mut part = Self::default();
+        let mut part = Self::with_room(samples.len(), 64 * samples.len());
         let mut run: Vec<Unpacked<S::Rows>> = Vec::new();
         // By row, the number of the last view that had it. Views count from 2, so that 0 is none before.
         let mut last_seen = vec![0u16; shape.input_count() * shape.king_buckets.count()];

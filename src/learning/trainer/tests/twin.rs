@@ -27,7 +27,7 @@ fn weights(model: &Model) -> BTreeMap<Place, (f64, f64)> {
         all.extend(list("input", number, &slab.shared).chain(list("feature", number, &slab.features)));
         all.extend(list("bias", number, &[slab.bias]));
         match &slab.fan_out {
-            FanOut::Squares(part) => all.extend(list("out", number, &part.weights)),
+            FanOut::Squares(part, _) => all.extend(list("out", number, &part.weights)),
             FanOut::Products(part) => all.extend(list("out", number, &part.weights)),
         }
     }
@@ -93,7 +93,7 @@ fn the_fast_gradients_are_the_true_ones() {
             assert_eq!(!places.is_empty(), has_any, "{kind}");
             random.shuffle(&mut places);
             let (mut error, mut size) = (0.0, 1e-12);
-            for &place in places.iter().take(12) {
+            for &place in places.iter().take(40) {
                 let numerical = (objective(place, 1e-4) - objective(place, -1e-4)) / 2e-4;
                 error += (numerical - all[&place].1).abs();
                 size += numerical.abs();
