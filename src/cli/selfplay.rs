@@ -36,6 +36,12 @@ pub(super) struct Arguments {
     /// The soft node limit of a move [default: as `learn` would choose for the network]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     nodes: Option<u64>,
+    /// The share of games that begin in a random ending, from 0 to 1 [default: as `learn` would choose]
+    #[arg(long, value_name = "X")]
+    endings: Option<f32>,
+    /// Syzygy tables, which give the endings their true results
+    #[arg(long, value_name = "FOLDERS")]
+    syzygy: Option<String>,
     /// How many threads to use
     #[arg(long, value_name = "N", default_value_t = super::all_threads(), value_parser = super::thread_count())]
     threads: u16,
@@ -50,6 +56,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
         positions: arguments.positions,
         time: arguments.hours,
         nodes: arguments.nodes,
+        endings: arguments.endings,
+        tablebases: arguments.syzygy.clone(),
         threads: arguments.threads.into(),
     };
     let (games, positions) = job.run(&arguments.out)?;

@@ -29,6 +29,9 @@ pub(super) struct Arguments {
     /// Learn this network's evaluations, in place of the games' scores
     #[arg(long, value_name = "NET")]
     teacher: Option<PathBuf>,
+    /// Syzygy tables, which give the games' endings their true results
+    #[arg(long, value_name = "FOLDERS", conflicts_with = "teacher")]
+    syzygy: Option<String>,
     /// The neurons of each side's accumulator
     #[arg(long, value_name = "N")]
     width: Option<usize>,
@@ -75,6 +78,7 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
         held_out: arguments.held_out,
         first_network: arguments.from,
         teacher: arguments.teacher,
+        tablebases: arguments.syzygy,
         width: arguments.width,
         layers: arguments.layers,
         feature_sets: arguments.features.map(|set| set as usize),

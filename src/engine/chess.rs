@@ -67,7 +67,7 @@ impl Searchable for Game {
     fn is_looked_up(&self, engine: &Engine) -> bool {
         let position = self.position();
         let tables = engine.tablebases.as_deref().filter(|_| position.occupied().count() <= engine.probe_limit);
-        let prober = tables.map(|tables| Prober { tables, most_pieces: tables.most_pieces(), heeds_fifty_moves: true });
+        let prober = tables.map(Prober::of);
         known_endings::evaluate(position) == Some(DRAW)
             || prober.is_some_and(|prober| prober.covers(position) && prober.result_after_zeroing(position).is_some())
     }

@@ -124,7 +124,11 @@ impl Engine {
 
     /// Another engine with the same network and tablebases, and one thread.
     pub(crate) fn sibling(&self, megabytes: usize) -> Self {
-        Self { tablebases: self.tablebases.clone(), ..Self::with(self.network.clone(), megabytes) }
+        Self::with(self.network.clone(), megabytes).with_tablebases(self.tablebases.clone())
+    }
+
+    pub(crate) fn with_tablebases(self, tablebases: Option<Arc<Tablebases>>) -> Self {
+        Self { tablebases, ..self }
     }
 
     /// Forgets all earlier searches. With one thread, the same searches then give the same results. A table that has
@@ -176,6 +180,11 @@ impl Engine {
 
     pub(crate) fn network(&self) -> &Arc<Network> {
         &self.network
+    }
+
+    #[cfg(feature = "learning")]
+    pub(crate) fn tablebases(&self) -> Option<&Arc<Tablebases>> {
+        self.tablebases.as_ref()
     }
 
     /// Uses the Syzygy tables in these folders, in place of any others. The folders are separated as in `PATH`.

@@ -36,6 +36,9 @@ impl Blend {
     /// For a network with much to learn.
     pub(crate) const FAR: Self = Self { look_ahead: 0.75, result_weight: 0.1 };
 
+    /// For a mature one. It is also the measure of any network's errors, so that no margin of the search follows a recipe.
+    pub(crate) const NEAR: Self = Self { look_ahead: 0.3, result_weight: 0.01 };
+
     /// How widely the targets scatter, where those of [`Self::FAR`] have 1.
     pub(crate) fn noise(self) -> f32 {
         // A straight line through what was measured at a look-ahead of 0.3 and of 0.75.
@@ -54,7 +57,9 @@ pub(crate) struct Recipe {
     /// The share of games that are broken off. Strong players decide a game early, so that stage needs the most
     /// positions; but a young network needs results.
     pub(crate) brief_share: f32,
-    /// Whether those games are played at a glance, which takes a policy that can be trusted.
+    /// The share of games that begin in a random ending.
+    pub(crate) ending_share: f32,
+    /// Whether broken-off games are played at a glance, which takes a policy that can be trusted.
     pub(crate) glances: bool,
     pub(crate) shape: Shape,
     /// How many of the newest samples to train on.
@@ -76,7 +81,16 @@ impl Recipe {
         // These games begin with a sound evaluation, and with a search that needs more nodes to see as much.
         let width = [64, 128, 192, 256][[2, 20, 50].partition_point(|&millions| millions * MILLION <= experience)];
         let shape = Shape { width, feature_set: FeatureSet::Sides, ..Shape::least(game) };
-        Self { shape, nodes: 2 * chess.nodes, guided_share: 0.7, brief_share: 0.5, glances: false, ..chess }
+        let ending_share = if experience < 5 * MILLION { 0.0 } else { 0.1 };
+        Self {
+            shape,
+            ending_share,
+            nodes: 2 * chess.nodes,
+            guided_share: 0.7,
+            brief_share: 0.5,
+            glances: false,
+            ..chess
+        }
     }
 
     fn for_chess(experience: u64) -> Self {
@@ -103,6 +117,7 @@ impl Recipe {
                 45..MATURE_MILLIONS => 0.8,
                 _ => 0.9,
             },
+            ending_share: if millions < 45 { 0.0 } else { 0.1 },
             glances: is_mature,
             shape: Shape { game: Kind::Chess, width, king_buckets, feature_set, hidden: None },
             window: (experience * 3 / 5).min(experience / 4 + 20 * MILLION).clamp(LEAST_WINDOW as u64, 150 * MILLION)
@@ -110,7 +125,7 @@ impl Recipe {
             blend: match millions {
                 0..45 => Blend::FAR,
                 45..MATURE_MILLIONS => Blend { result_weight: 0.03, ..Blend::FAR },
-                _ => Blend { look_ahead: 0.3, result_weight: 0.01 },
+                _ => Blend::NEAR,
             },
             samples_per_position: match millions {
                 0..45 => 9,

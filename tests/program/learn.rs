@@ -197,3 +197,20 @@ fn a_layered_network_is_trained_alike_on_any_threads_and_plays_and_goes_on_learn
     let flags = ["--from", text(&one), "--games", text(&held_out)];
     assert!(self::train(&folder.path().join("run"), &flags).contains("width 128"));
 }
+
+#[test]
+fn tablebases_reach_self_play_and_training_and_a_missing_folder_stops_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let [plain, probed, network] = ["a.games", "b.games", "a.nnue"].map(|name| folder.path().join(name));
+    let tables = in_checkout("tests/fixtures/syzygy");
+    let endings = ["--seed", "1", "--games", "200", "--endings", "1"];
+    let (succeeded, output) = selfplay(&probed, &[&endings[..], &["--syzygy", "no/such/folder"]].concat());
+    assert!(!succeeded && output.contains("no/such/folder") && !probed.exists(), "{output}");
+    assert!(selfplay(&plain, &["--seed", "1", "--games", "1", "--endings", "2"]).1.contains("between 0 and 1"));
+    assert!(
+        selfplay(&plain, &endings).0 && selfplay(&probed, &[&endings[..], &["--syzygy", text(&tables)]].concat()).0
+    );
+    assert!(fs::metadata(&probed).unwrap().len() < fs::metadata(&plain).unwrap().len());
+    let train = |tables| run(&["train", "--out", text(&network), "--games", text(&plain), "--syzygy", tables], "");
+    assert!(train("no/such/folder").1.contains("no/such/folder") && !network.exists() && train(text(&tables)).0);
+}

@@ -5,5 +5,6 @@ pub(crate) mod games_file;
 pub(crate) mod inventory;
 pub(crate) mod outside;
 pub(crate) mod played_game;
+pub(crate) mod rescoring;
 pub(crate) mod scored_pgn;
 pub(crate) mod storable;

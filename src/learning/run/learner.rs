@@ -202,7 +202,7 @@ impl Learner<'_> {
         let window =
             self.newest_games((recipe.window as u64 * POSITIONS_PER_FOUR_SAMPLES / 4).max(recipe.positions))?;
         let mut feed =
-            Feed::<S>::new(self.best.game, window, Labelling::Games(recipe.blend), 1, feed::room(), &mut random)?;
+            Feed::<S>::new(self.best.game, window, Labelling::Games(recipe.blend), None, 1, feed::room(), &mut random)?;
         // A network knows more than a part-filled window can teach it again, so it is disturbed less.
         let fullness = (feed.samples as f32 / recipe.window as f32).min(1.0);
         let recipe = Recipe { rate: recipe.rate * fullness, ..*recipe };

@@ -7,9 +7,8 @@ use crate::eval::score::Score;
 use crate::learning::data::played_game::{Outcome, PlayedGame};
 use crate::learning::recipe::Recipe;
 use crate::random::Random;
-use crate::rules::AnyGame;
 use crate::rules::chess::Color;
-use crate::rules::with_game;
+use crate::rules::{AnyGame, with_game};
 use std::ops::Range;
 
 const WON_SCORE: Score = 1500;
@@ -29,6 +28,8 @@ pub(super) enum Extent {
     /// It is broken off after this many plies.
     Brief(usize),
     Adjudicated,
+    /// The same, but with no first ply for a draw.
+    Ending,
     Whole,
 }
 
@@ -51,13 +52,14 @@ impl Extent {
         let leader = |lead: Score| {
             Color::BOTH.into_iter().find(|side| all_last(WON_PLIES, &|score| score * side.pick(1, -1) > lead))
         };
-        let is_level = moves.len() >= FIRST_DRAWN_PLY && all_last(LEVEL_PLIES, &|score| score.abs() <= LEVEL_SCORE);
+        let may_draw = moves.len() >= FIRST_DRAWN_PLY || matches!(self, Self::Ending);
+        let is_level = may_draw && all_last(LEVEL_PLIES, &|score| score.abs() <= LEVEL_SCORE);
         match self {
             Self::Brief(plies) => {
                 (moves.len() >= plies || leader(LOPSIDED_SCORE).is_some()).then_some(Outcome::Unfinished)
             }
             _ if is_level || moves.len() >= PlayedGame::LONGEST => Some(Outcome::Drawn),
-            Self::Adjudicated => leader(WON_SCORE).map(Outcome::Won),
+            Self::Adjudicated | Self::Ending => leader(WON_SCORE).map(Outcome::Won),
             Self::Whole => None,
         }
     }
@@ -65,8 +67,14 @@ impl Extent {
 
 /// A game to learn from, which follows from the network, the recipe and the seed alone.
 pub(crate) fn training_game(engine: &mut Engine, recipe: &Recipe, seed: u64) -> PlayedGame {
-    fn play_as<G: Learnable>(_: &G, engine: &mut Engine, recipe: &Recipe, mut random: Random) -> PlayedGame {
+    fn play_as<G: Learnable>(start: &G, engine: &mut Engine, recipe: &Recipe, mut random: Random) -> PlayedGame {
         engine.new_game();
+        if random.chance(recipe.ending_share) {
+            let ending = Opening::<G>::at(recipe.shape.game, Some(start.random_ending(&mut random)));
+            let probed = ending.game.probed_game(engine);
+            let engines = std::slice::from_mut(engine);
+            return probed.unwrap_or_else(|| play(engines, ending, Extent::Ending, Effort::Nodes(recipe.nodes)));
+        }
         let opening = Opening::<G>::by_recipe(recipe, engine, &mut random);
         let extent = Extent::random(recipe.brief_share, &mut random);
         let effort = match extent {
@@ -108,7 +116,8 @@ pub(super) fn play<G: Learnable>(
     let Opening { start, moves: opening, mut game } = opening;
     let mut moves = Vec::new();
     let outcome = loop {
-        if let Some(outcome) = game.ending().map(Outcome::of).or_else(|| extent.adjudicate(&moves)) {
+        let known = game.ending().map(Outcome::of).or_else(|| game.probed_outcome(&engines[0]));
+        if let Some(outcome) = known.or_else(|| extent.adjudicate(&moves)) {
             break outcome;
         }
         let (mv, score) = player::choose(&mut engines[game.side().index() % engines.len()], &game, effort, None);
@@ -134,5 +143,6 @@ mod tests {
         assert_eq!(outcomes(800, 3), [unfinished, None, None]);
         assert_eq!(outcomes(-1600, 3), [unfinished, Some(Outcome::Won(Color::Black)), None]);
         assert_eq!(outcomes(0, 80), [unfinished, drawn, drawn]);
+        assert_eq!([11, 12].map(|plies| Extent::Ending.adjudicate(&vec![(1, 0); plies])), [None, drawn]);
     }
 }

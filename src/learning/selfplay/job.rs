@@ -2,12 +2,14 @@
 //! a job that is run again finishes its file with nothing lost or doubled.
 
 use super::{game, player};
+use crate::engine::Engine;
 use crate::eval::nnue::Network;
 use crate::files::FileError;
 use crate::learning::data::games_file::GamesFile;
 use crate::learning::data::played_game::PlayedGame;
 use crate::learning::recipe::Recipe;
 use crate::learning::trainer::first_network::first_network;
+use crate::oracle::Tablebases;
 use crate::progress::progress_bar;
 use crate::random::{Random, scramble};
 use crate::rules::Kind;
@@ -36,6 +38,10 @@ pub struct SelfPlayJob {
     pub time: Option<Duration>,
     /// The soft node limit of a move, in place of the recipe's.
     pub nodes: Option<u64>,
+    /// The share of games that begin in a random ending, in place of the recipe's.
+    pub endings: Option<f32>,
+    /// Folders of Syzygy tables, separated as in `PATH`, which give the endings their true results.
+    pub tablebases: Option<String>,
     /// Zero means as many as the machine runs at once.
     pub threads: usize,
 }
@@ -44,7 +50,7 @@ impl SelfPlayJob {
     /// Makes or finishes a games file, and returns how many games and positions that has.
     ///
     /// # Errors
-    /// If the network cannot be read, or the file cannot be written or belongs to another job.
+    /// If the network or a table cannot be read, or the file cannot be written or belongs to another job.
     pub fn run(&self, path: &Path) -> Result<(u64, u64), Box<dyn Error>> {
         let network = match (&self.network, self.game) {
             (Some(path), Some(game)) => Arc::new(Network::load_for(game, path)?),
@@ -54,14 +60,28 @@ impl SelfPlayJob {
                 Network::embedded_for(game).unwrap_or_else(|| Arc::new(first_network(game, &mut Random::new(0))))
             }
         };
-        Ok(search_threads(self.threads)?.install(|| self.play(&network, path))?)
+        if self.endings.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
+            return Err("the share of endings lies between 0 and 1".into());
+        }
+        let tables =
+            self.tablebases.as_deref().map(|folders| Tablebases::open_for(network.game, folders)).transpose()?;
+        let new_player = || player::engine(&network).with_tablebases(tables.clone());
+        let counts = search_threads(self.threads)?.install(|| self.play(&network, &new_player, path))?;
+        tables.iter().try_for_each(|tables| tables.check())?;
+        Ok(counts)
     }
 
-    fn play(&self, network: &Arc<Network>, path: &Path) -> Result<(u64, u64), FileError> {
+    fn play(
+        &self,
+        network: &Network,
+        new_player: &(dyn Fn() -> Engine + Sync),
+        path: &Path,
+    ) -> Result<(u64, u64), FileError> {
         let [most_games, most_positions] = [self.games, self.positions].map(|limit| limit.unwrap_or(u64::MAX));
         let started = Instant::now();
         let recipe = Recipe::at(network.game, network.experience);
-        let recipe = recipe.with_nodes(self.nodes);
+        let recipe =
+            Recipe { ending_share: self.endings.unwrap_or(recipe.ending_share), ..recipe.with_nodes(self.nodes) };
         let play = |engine: &mut _, number: u64| {
             game::training_game(engine, &recipe, scramble(self.seed).wrapping_add(number))
         };
@@ -69,10 +89,10 @@ impl SelfPlayJob {
         if let Some(damage) = &file.damage {
             return Err(FileError::new(path, format!("{damage}, so choose another name")));
         }
-        if file.games > 0 && play(&mut player::engine(network), file.games - 1).encode() != file.last_game {
+        if file.games > 0 && play(&mut new_player(), file.games - 1).encode() != file.last_game {
             return Err(FileError::new(
                 path,
-                "it holds the games of another seed, network or version, so choose another name",
+                "it holds the games of another seed, network, setting or version, so choose another name",
             ));
         }
         let is_full = |file: &GamesFile| file.games >= most_games || file.positions >= most_positions;
@@ -81,7 +101,7 @@ impl SelfPlayJob {
         let shared = Mutex::new((file, BTreeMap::<u64, PlayedGame>::new()));
         let locked = || shared.lock().unwrap_or_else(PoisonError::into_inner);
         let outcomes = rayon::broadcast(|_| {
-            let mut engine = player::engine(network);
+            let mut engine = new_player();
             while self.time.is_none_or(|time| started.elapsed() < time) && !is_full(&locked().0) {
                 let number = next.fetch_add(1, Relaxed);
                 if number >= most_games {

@@ -1,6 +1,7 @@
 //! Games of the engine against itself.
 
 pub(crate) mod datagen;
+mod endings;
 pub(crate) mod game;
 pub(crate) mod job;
 pub(crate) mod openings;

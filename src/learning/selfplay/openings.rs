@@ -1,8 +1,10 @@
 //! Random starts for games.
 
 use super::player::{self, Effort};
-use super::theory;
+use super::{endings, theory};
 use crate::engine::{Engine, Searchable};
+use crate::learning::data::played_game::{Outcome, PlayedGame};
+use crate::learning::data::rescoring;
 use crate::learning::data::storable::Storable;
 use crate::learning::recipe::Recipe;
 use crate::random::Random;
@@ -15,11 +17,31 @@ const SHUFFLED_ODDS: usize = 8;
 /// The share of guided openings that begin with theory.
 const THEORY_SHARE: f32 = 0.85;
 const FEWEST_GUIDED_PLIES: usize = 4;
+/// The share of guided openings that have a random move too. Without it one game in sixty of two million is a repeat.
+const RANDOM_MOVE_SHARE: f32 = 0.7;
 /// Enough to see that a piece hangs.
 const GUIDE_EFFORT: Effort = Effort::Nodes(30);
 
 /// What self-play needs of a game.
 pub(crate) trait Learnable: Storable + Searchable {
+    /// The FEN of a random ending of this game, which is at its start.
+    fn random_ending(&self, random: &mut Random) -> String;
+
+    /// That of the engine's tablebases, if they have the position.
+    fn probed_outcome(&self, _: &Engine) -> Option<Outcome> {
+        None
+    }
+
+    /// A game from here that those tables label.
+    fn probed_game(&self, _: &mut Engine) -> Option<PlayedGame> {
+        None
+    }
+
+    /// A random move that gives nothing away at once, if the game can tell.
+    fn harmless_move(&self, _: &mut Random) -> Option<Self::Move> {
+        None
+    }
+
     /// The FEN of a random array, if the game has such things.
     fn shuffled_start(_: &mut Random) -> Option<String> {
         None
@@ -32,6 +54,31 @@ pub(crate) trait Learnable: Storable + Searchable {
 }
 
 impl Learnable for chess::Game {
+    fn random_ending(&self, random: &mut Random) -> String {
+        endings::random_ending(random).to_string()
+    }
+
+    fn probed_outcome(&self, engine: &Engine) -> Option<Outcome> {
+        rescoring::probe(engine.tablebases()?, self.position())
+    }
+
+    fn probed_game(&self, engine: &mut Engine) -> Option<PlayedGame> {
+        endings::probed_game(engine, self.position())
+    }
+
+    fn harmless_move(&self, random: &mut Random) -> Option<chess::Move> {
+        let position = self.position();
+        let mut moves = position.legal_moves();
+        let leaves_no_capture = |position: &chess::Position| {
+            !position.moves().iter().any(|&mv| !mv.is_quiet() && position.see_at_least(mv, 200))
+        };
+        if !leaves_no_capture(position) {
+            return None;
+        }
+        random.shuffle(&mut moves);
+        moves.into_iter().find(|&mv| leaves_no_capture(&position.after(mv)))
+    }
+
     fn shuffled_start(random: &mut Random) -> Option<String> {
         Some(chess960::shuffled_start(random).to_string())
     }
@@ -41,7 +88,11 @@ impl Learnable for chess::Game {
     }
 }
 
-impl Learnable for variants::Game {}
+impl Learnable for variants::Game {
+    fn random_ending(&self, random: &mut Random) -> String {
+        endings::thinned(&self.board, random)
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct Opening<G> {
@@ -73,8 +124,14 @@ impl<G: Learnable> Opening<G> {
             };
             let plies = (8 + random.below(11)).max(opening.moves.len() + FEWEST_GUIDED_PLIES + random.below(2));
             let noise = EvalNoise { size: opinions as i32, seed: random.next() };
+            let random_ply = random.chance(RANDOM_MOVE_SHARE).then(|| plies - 1 - random.below(FEWEST_GUIDED_PLIES));
             while opening.moves.len() < plies && opening.game.ending().is_none() {
-                opening.push(player::choose(engine, &opening.game, GUIDE_EFFORT, Some(noise)).0);
+                let harmless = random_ply
+                    .filter(|&ply| ply == opening.moves.len())
+                    .and_then(|_| opening.game.harmless_move(random));
+                opening.push(
+                    harmless.unwrap_or_else(|| player::choose(engine, &opening.game, GUIDE_EFFORT, Some(noise)).0),
+                );
             }
             if opening.game.ending().is_none() {
                 return opening;
@@ -82,7 +139,7 @@ impl<G: Learnable> Opening<G> {
         }
     }
 
-    fn at(kind: Kind, start: Option<String>) -> Self {
+    pub(super) fn at(kind: Kind, start: Option<String>) -> Self {
         Self {
             game: G::set_up(kind, start.as_deref()).expect("every start position is valid"),
             start,
@@ -135,6 +192,6 @@ mod tests {
             level += i32::from(player::choose(&mut engine, &game, Effort::Nodes(300), None).1.abs() < 200);
             keys.insert(game.position().key());
         }
-        assert!(keys.len() == 100 && level >= 85, "{} different, {level} level", keys.len());
+        assert!(keys.len() == 100 && level >= 70, "{} different, {level} level", keys.len());
     }
 }

@@ -29,14 +29,22 @@ pub(super) fn choose<G: Searchable>(
     effort: Effort,
     noise: Option<EvalNoise>,
 ) -> (G::Move, i16) {
+    search(engine, game, effort, SearchMode { noise, ..SearchMode::OBJECTIVE })
+}
+
+/// Without the engine's tablebases.
+pub(super) fn choose_unaided<G: Searchable>(engine: &mut Engine, game: &G, effort: Effort) -> (G::Move, i16) {
+    search(engine, game, effort, SearchMode::UNAIDED)
+}
+
+fn search<G: Searchable>(engine: &mut Engine, game: &G, effort: Effort, mode: SearchMode) -> (G::Move, i16) {
     let (nodes, haste) = match effort {
         Effort::Glance => (1, Haste::Glance),
         Effort::Nodes(nodes @ FEWEST_HASTY_NODES..) => (nodes, Haste::Hasty),
         Effort::Nodes(nodes) => (nodes, Haste::None),
     };
     let limits = Limits { soft_nodes: Some(nodes), nodes: Some(nodes.saturating_mul(100)), ..Limits::default() };
-    let mode = SearchMode { noise, haste, ..SearchMode::UNAIDED };
-    let report = game.run(engine, Search::new(limits), mode, None);
+    let report = game.run(engine, Search::new(limits), SearchMode { haste, ..mode }, None);
     (report.best_move().expect("the game is not over"), (report.score() * game.side().pick(1, -1)) as i16)
 }
 

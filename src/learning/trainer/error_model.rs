@@ -4,10 +4,12 @@
 //! left alone, the network would spend itself on the tactics that a search resolves anyway.
 
 use super::optimiser::{Row, StepSize, Weights};
+use super::samples::sample::Label;
 use crate::cpu::LANES;
 use crate::eval::features::{FEATURE_ROWS, Features};
 use crate::eval::nnue::EVAL_SCALE;
 use crate::eval::{DOUBLING, USUAL_ERROR, UncertaintyWeights};
+use crate::learning::recipe::Blend;
 
 const ROWS: usize = FEATURE_ROWS.div_ceil(LANES);
 /// Brings the gradient of one position to the size that the optimiser damps.
@@ -21,20 +23,15 @@ pub(super) struct ErrorModel {
     /// In doublings, with one lane for each row of features.
     weights: Vec<Weights>,
     gradients: Vec<Row>,
-    /// The error when the weights add up to nothing.
-    usual_error: f32,
+    /// How widely the targets scatter.
+    noise: f32,
 }
 
 impl ErrorModel {
-    /// The search's margins must not follow the `noise` of the targets, so that is divided out.
     pub(super) fn new(stored: &UncertaintyWeights, noise: f32) -> Self {
         let weight = |index: usize| stored.get(index).map_or(0.0, |&weight| f32::from(weight) / DOUBLING as f32);
         let row = |row: usize| Weights::new(Row(std::array::from_fn(|lane| weight(row * LANES + lane))));
-        Self {
-            weights: (0..ROWS).map(row).collect(),
-            gradients: vec![Row::ZERO; ROWS],
-            usual_error: USUAL_ERROR * noise,
-        }
+        Self { weights: (0..ROWS).map(row).collect(), gradients: vec![Row::ZERO; ROWS], noise }
     }
 
     pub(super) fn stored(&self) -> UncertaintyWeights {
@@ -45,13 +42,16 @@ impl ErrorModel {
         self.weights[index / LANES].values.0[index % LANES]
     }
 
-    /// Notes how far the network's `points` missed their `target`. Returns how much that should count, and the gradient
+    /// Notes how far the network's `points` missed their label. Returns how much that should count, and the gradient
     /// of the `doublings` that the hidden layers add to the error.
-    pub(super) fn weigh(&mut self, features: &Features, doublings: f32, points: f32, target: f32) -> (f32, f32) {
+    pub(super) fn weigh(&mut self, features: &Features, doublings: f32, points: f32, label: &Label) -> (f32, f32) {
         let expected = (doublings + features.iter().map(|&row| self.weight(row.into())).sum::<f32>()).exp2();
         let points_per_score = (points * (1.0 - points)).max(0.05) / EVAL_SCALE as f32;
-        let surprise = (points - target).abs() / (points_per_score * self.usual_error * expected);
-        let gradient = (1.0 - surprise.min(LARGEST_SURPRISE)) * GRADIENT_SCALE;
+        let surprise_at =
+            |target: f32, noise| (points - target).abs() / (points_per_score * USUAL_ERROR * noise * expected);
+        let gradient =
+            (1.0 - surprise_at(label.near_target, Blend::NEAR.noise()).min(LARGEST_SURPRISE)) * GRADIENT_SCALE;
+        let surprise = surprise_at(label.target, self.noise);
         for row in features.iter().map(|&row| usize::from(row)) {
             self.gradients[row / LANES].0[row % LANES] += gradient;
         }
@@ -74,13 +74,17 @@ mod tests {
     #[test]
     fn uncertain_positions_are_found_and_count_for_less() {
         let (calm, sharp) = (Features::from_iter([0, 1]), Features::from_iter([0, 70, 71, 200, 6299]));
-        let mut error_model = ErrorModel::new(&[0; FEATURE_ROWS], 0.5);
+        let mut error_model = ErrorModel::new(&[0; FEATURE_ROWS], Blend::NEAR.noise());
+        // Near an even score, a point of the game is worth 1600.
+        let label = |usual_errors: f32| {
+            let target = 0.5 + usual_errors * USUAL_ERROR * Blend::NEAR.noise() / 1600.0;
+            Label { target, near_target: target, importance: 1.0, output_bucket: 0, base: 0.0 }
+        };
         let mut weights = [0.0; 2];
         for step in 1..=2000 {
-            // Near an even score, a point of the game is worth 1600.
             weights = [
-                error_model.weigh(&calm, 0.0, 0.5, 0.5 + 40.0 / 1600.0).0,
-                error_model.weigh(&sharp, 0.0, 0.5, 0.5 - 80.0 / 1600.0).0,
+                error_model.weigh(&calm, 0.0, 0.5, &label(1.0)).0,
+                error_model.weigh(&sharp, 0.0, 0.5, &label(-2.0)).0,
             ];
             error_model.descend(StepSize::new(0.001, 0.0, step, true));
         }

@@ -3,11 +3,14 @@
 use super::samples::sample::{Labelling, Sample};
 use crate::files::{FileError, InFile};
 use crate::learning::data::inventory::Span;
+use crate::learning::data::rescoring::rescore;
 use crate::learning::recipe::Blend;
 use crate::memory;
+use crate::oracle::Tablebases;
 use crate::random::Random;
 use crate::rules::Kind;
 use rayon::prelude::*;
+use std::sync::Arc;
 
 /// Enough that a batch seldom has two positions of one game, or of one hour's play.
 pub(crate) const LARGEST_BUFFER_BYTES: usize = 512 << 20;
@@ -22,6 +25,8 @@ pub(crate) fn room() -> usize {
 pub(crate) struct Feed<S> {
     kind: Kind,
     labelling: Labelling,
+    /// Those that rescore the games.
+    tablebases: Option<Arc<Tablebases>>,
     /// So many samples stay together in the shuffle.
     pub(super) run_length: usize,
     spans: Vec<Span>,
@@ -40,12 +45,13 @@ impl<S: Sample> Feed<S> {
         kind: Kind,
         spans: Vec<Span>,
         labelling: Labelling,
+        tablebases: Option<Arc<Tablebases>>,
         run_length: usize,
         room: usize,
         random: &mut Random,
     ) -> Result<Self, FileError> {
         let capacity = (room / size_of::<S>()).max(1);
-        let mut feed = Self { kind, labelling, run_length, spans, capacity, ..Self::of(Vec::new()) };
+        let mut feed = Self { kind, labelling, tablebases, run_length, spans, capacity, ..Self::of(Vec::new()) };
         feed.fill(random)?;
         let positions = |spans: &[Span]| spans.iter().map(|span| span.positions).sum::<u64>().max(1) as f64;
         feed.samples =
@@ -60,6 +66,7 @@ impl<S: Sample> Feed<S> {
         Self {
             kind: Kind::Chess,
             labelling: Labelling::Games(Blend::FAR),
+            tablebases: None,
             run_length: 1,
             spans,
             dealt_spans: 0,
@@ -93,6 +100,14 @@ impl<S: Sample> Feed<S> {
         }
     }
 
+    fn samples_of(&self, span: &Span) -> Result<Vec<S>, FileError> {
+        let mut games = span.games()?;
+        if let Some(tables) = &self.tablebases {
+            games.iter_mut().try_for_each(|game| rescore(game, tables)).in_file(&span.path)?;
+        }
+        S::of_games(&games, self.kind, &self.labelling).in_file(&span.path)
+    }
+
     fn fill(&mut self, random: &mut Random) -> Result<(), FileError> {
         self.buffer.drain(..std::mem::take(&mut self.used_samples));
         if self.dealt_spans == self.spans.len() || self.dealt_spans == 0 {
@@ -108,8 +123,7 @@ impl<S: Sample> Feed<S> {
         let dealt = &undealt[..undealt.iter().take_while(fits).count().max(1).min(undealt.len())];
         self.buffer.reserve_exact(dealt.iter().map(|span| span.positions as usize).sum());
         for spans in dealt.chunks(SPANS_AT_ONCE.max(rayon::current_num_threads())) {
-            let samples_of = |span: &Span| S::of_games(&span.games()?, self.kind, &self.labelling).in_file(&span.path);
-            let parts: Vec<Vec<S>> = spans.par_iter().map(samples_of).collect::<Result<_, _>>()?;
+            let parts: Vec<Vec<S>> = spans.par_iter().map(|span| self.samples_of(span)).collect::<Result<_, _>>()?;
             parts.iter().for_each(|samples| self.buffer.extend(samples));
         }
         self.dealt_spans += dealt.len();
@@ -124,7 +138,22 @@ mod tests {
     use crate::learning::data::games_file::GamesFile;
     use crate::learning::data::inventory::Inventory;
     use crate::learning::data::played_game::tests::mate_in_one;
+    use crate::learning::data::rescoring::tests::win_thrown_away;
     use crate::learning::trainer::samples::chess::ChessSample;
+
+    #[test]
+    fn tablebases_rescore_the_games() {
+        let (folder, (game, tables)) = (tempfile::tempdir().unwrap(), win_thrown_away());
+        let path = folder.path().join("games");
+        GamesFile::open(&path, Kind::Chess).unwrap().append(&game).unwrap();
+        let samples = |tables| {
+            let (spans, labelling) = (Inventory::of(&path).unwrap().spans, Labelling::Games(Blend::FAR));
+            Feed::<ChessSample>::new(Kind::Chess, spans, labelling, tables, 1, 1000, &mut Random::new(1))
+                .unwrap()
+                .samples
+        };
+        assert_eq!([None, Some(tables)].map(samples), [3, 2]);
+    }
 
     #[test]
     fn a_small_buffer_still_serves_every_sample_once_a_pass() {
@@ -139,6 +168,7 @@ mod tests {
             Kind::Chess,
             Inventory::of(&path).unwrap().spans,
             Labelling::Games(Blend::FAR),
+            None,
             1,
             100_000,
             &mut random,

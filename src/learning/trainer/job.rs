@@ -14,6 +14,7 @@ use crate::learning::data::games_file::Scanner;
 use crate::learning::data::inventory::{Inventory, Span};
 use crate::learning::data::outside;
 use crate::learning::recipe::{Blend, Recipe, Schedule};
+use crate::oracle::Tablebases;
 use crate::random::Random;
 use crate::rules::Kind;
 use std::collections::HashSet;
@@ -38,6 +39,8 @@ pub struct TrainingJob {
     pub first_network: Option<PathBuf>,
     /// A network whose evaluations are the targets, in place of the games' scores.
     pub teacher: Option<PathBuf>,
+    /// Folders of Syzygy tables, separated as in `PATH`, which give the games' endings their true results.
+    pub tablebases: Option<String>,
     /// The neurons of each side's accumulator.
     pub width: Option<usize>,
     /// The neurons of two hidden layers.
@@ -110,6 +113,7 @@ impl TrainingJob {
             path.as_deref().map(|path| Network::load_for(kind, path).map(Arc::new)).transpose()
         };
         let (first, teacher) = (load(&self.first_network)?, load(&self.teacher)?);
+        let tables = self.tablebases.as_deref().map(|folders| Tablebases::open_for(kind, folders)).transpose()?;
         let experience =
             first.iter().chain(&teacher).map(|network| network.experience).fold(games.positions(), u64::max);
         let mut recipe = Recipe::at(kind, experience);
@@ -118,7 +122,9 @@ impl TrainingJob {
         let labelling = teacher.clone().map_or(Labelling::Games(recipe.blend), Labelling::Teacher);
         let train = if kind == Kind::Chess { Self::train::<ChessSample> } else { Self::train::<VariantSample> };
         let pool = crate::search::search_threads(self.threads)?;
-        let mut network = pool.install(|| train(self, first.as_deref(), &recipe, labelling, [games, held_out], say))?;
+        let mut network =
+            pool.install(|| train(self, first.as_deref(), &recipe, labelling, tables.clone(), [games, held_out], say))?;
+        tables.iter().try_for_each(|tables| tables.check())?;
         network.experience = experience;
         if let Some(source) = first.or(teacher).or_else(|| Network::embedded_for(kind)) {
             (network.wdl, network.policy) = (source.wdl, source.policy.clone());
@@ -177,6 +183,7 @@ impl TrainingJob {
         first: Option<&Network>,
         recipe: &Recipe,
         labelling: Labelling,
+        tables: Option<Arc<Tablebases>>,
         [games, held_out]: [Games; 2],
         say: &(dyn Fn(&str) + Sync),
     ) -> Result<Network, FileError> {
@@ -190,7 +197,7 @@ impl TrainingJob {
         let run_length = self.run_length.unwrap_or(1);
         // A buffer that followed the free memory would change the order of the samples.
         let mut feed =
-            Feed::<S>::new(shape.game, games.spans, labelling, run_length, LARGEST_BUFFER_BYTES, &mut random)?;
+            Feed::<S>::new(shape.game, games.spans, labelling, tables, run_length, LARGEST_BUFFER_BYTES, &mut random)?;
         let samples = self.samples.filter(|_| feed.samples > 0).map_or(feed.samples, |samples| samples as usize);
         let schedule = Schedule {
             samples,

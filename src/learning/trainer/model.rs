@@ -112,7 +112,7 @@ impl Model {
         let slopes = |(index, label): (usize, &Label)| {
             let points = sigmoid(pass.outputs[index]);
             let doublings = pass.traces.get(index).map_or(0.0, |trace| trace.doublings);
-            let (weight, error_slope) = self.error_model.weigh(&batch.features[index], doublings, points, label.target);
+            let (weight, error_slope) = self.error_model.weigh(&batch.features[index], doublings, points, label);
             [weight * label.importance * 2.0 * (points - label.target) * points * (1.0 - points), error_slope]
         };
         let slopes: Vec<[f32; 2]> = pass.labels.iter().enumerate().map(slopes).collect();

@@ -109,7 +109,12 @@ pub(crate) struct Prober<'a> {
     pub(crate) heeds_fifty_moves: bool,
 }
 
-impl Prober<'_> {
+impl<'a> Prober<'a> {
+    /// With all the tables, under the fifty-move rule.
+    pub(crate) fn of(tables: &'a Tablebases) -> Self {
+        Self { tables, most_pieces: tables.most_pieces(), heeds_fifty_moves: true }
+    }
+
     #[inline(always)]
     pub(crate) fn covers(self, position: &Position) -> bool {
         position.occupied().count() <= self.most_pieces

@@ -1,6 +1,6 @@
 //! Samples of chess.
 
-use super::sample::{Label, Labelling, Sample, Unpacked, points};
+use super::sample::{Label, Labelling, Sample, Targets, Unpacked, points};
 use crate::eval::features::{Board, FeatureSet, Features};
 use crate::eval::nnue::{self, Evaluator, Shape};
 use crate::learning::data::played_game::PlayedGame;
@@ -19,12 +19,11 @@ pub(crate) struct ChessSample {
     side: Color,
     /// The first and the last rank of the rooks that may castle.
     castling: [u8; 2],
-    /// The mover's expected points.
-    target: f32,
+    targets: Targets,
 }
 
 impl ChessSample {
-    pub(crate) fn new(position: &Position, white_points: f32) -> Self {
+    pub(crate) fn new(position: &Position, for_white: impl Into<Targets>) -> Self {
         let occupied = position.occupied();
         let side = position.side();
         let mut pieces = [0; 16];
@@ -32,13 +31,7 @@ impl ChessSample {
             pieces[index / 2] |= (piece.index() as u8) << (index % 2 * 4);
         }
         let [first_rank, .., last_rank] = position.castling_rooks().0.to_le_bytes();
-        Self {
-            occupied,
-            pieces,
-            side,
-            castling: [first_rank, last_rank],
-            target: side.pick(white_points, 1.0 - white_points),
-        }
+        Self { occupied, pieces, side, castling: [first_rank, last_rank], targets: for_white.into().of(side) }
     }
 
     /// Each square with the index of its piece.
@@ -68,7 +61,8 @@ impl Sample for ChessSample {
                 if !position.is_check() && (mv.is_quiet() || !position.see_at_least(mv, -Role::Pawn.value() / 2)) {
                     let opinion =
                         teacher.as_mut().map(|teacher| teacher.evaluate_afresh(position) * position.side().pick(1, -1));
-                    samples.push(Self::new(position, opinion.map_or_else(|| targets[index], points)));
+                    let played = || targets[index].with_result(game, position.occupied().count());
+                    samples.push(Self::new(position, opinion.map_or_else(played, |score| points(score).into())));
                 }
             })?;
         }
@@ -107,9 +101,10 @@ impl Sample for ChessSample {
     fn label(&self) -> Label {
         // The fuller the board, the more of the game a misjudgement spoils.
         let piece_count = self.occupied.count();
-        let target = self.target;
+        let [target, near_target] = self.targets.points();
         Label {
             target,
+            near_target,
             importance: (16 + piece_count) as f32 / 36.0,
             output_bucket: nnue::output_bucket(piece_count),
             base: 0.0,
@@ -145,20 +140,35 @@ mod tests {
     }
 
     #[test]
+    fn the_result_counts_in_an_ending_but_not_for_the_error_model() {
+        let start: Position = "R7/6k1/P4r2/8/8/8/8/6K1 w - -".parse().unwrap();
+        let mut game = Game::new(start.clone());
+        let mut play = |text| {
+            let mv = game.position().parse_move(text).unwrap();
+            game.push(mv);
+            (mv.bits(), 400)
+        };
+        let moves = ["Kg2", "Rb6", "Kg3", "Rc6", "Kg2", "Rf6", "Kg3", "Rb6"].map(&mut play).to_vec();
+        let game = PlayedGame { start: Some(start.to_string()), opening: Vec::new(), moves, outcome: Outcome::Drawn };
+        let label = samples_of(&game, 0.0).unwrap()[0].label();
+        assert!(label.target < 0.6 && label.near_target > 0.72, "{} {}", label.target, label.near_target);
+    }
+
+    #[test]
     fn targets_look_ahead_and_belong_to_the_mover() {
         let start = Position::default();
         let first = start.parse_move("f3").unwrap();
         let moves = vec![(first.bits(), 0), (start.after(first).parse_move("e5").unwrap().bits(), -30_000)];
         let game = PlayedGame { start: None, opening: Vec::new(), moves, outcome: Outcome::Won(Color::Black) };
         let samples = samples_of(&game, 0.1).unwrap();
-        assert!((samples[0].target - 0.9 * 0.25 * 0.5).abs() < 1e-6);
-        assert!((samples[1].target - 1.0).abs() < 1e-6);
+        assert!((samples[0].label().target - 0.9 * 0.25 * 0.5).abs() < 1e-4);
+        assert!((samples[1].label().target - 1.0).abs() < 1e-4);
 
         let near = Blend { look_ahead: 0.3, result_weight: 0.0 };
         let samples = ChessSample::of_games(std::slice::from_ref(&game), Kind::Chess, &Labelling::Games(near)).unwrap();
-        assert!((samples[0].target - 0.7 * 0.5).abs() < 1e-6);
+        assert!((samples[0].label().target - 0.7 * 0.5).abs() < 1e-4);
 
         let unfinished = PlayedGame { moves: vec![(first.bits(), 400)], outcome: Outcome::Unfinished, ..game };
-        assert!((samples_of(&unfinished, 0.1).unwrap()[0].target - sigmoid(1.0)).abs() < 1e-6);
+        assert!((samples_of(&unfinished, 0.1).unwrap()[0].label().target - sigmoid(1.0)).abs() < 1e-4);
     }
 }

@@ -3,10 +3,16 @@
 use crate::eval::features::Features;
 use crate::eval::nnue::{EVAL_SCALE, Network, Shape};
 use crate::learning::data::played_game::PlayedGame;
+use crate::learning::data::rescoring::WON_ENDING;
 use crate::learning::recipe::Blend;
 use crate::rules::Kind;
 use crate::rules::chess::Color;
+use std::ops::Range;
 use std::sync::Arc;
+
+/// The result of a game gets this share of a target with few pieces, and less as their number rises through the range.
+const ENDING_RESULT_WEIGHT: f32 = 0.6;
+const ENDING_PIECES: Range<usize> = 6..14;
 
 #[inline(always)]
 pub(crate) fn sigmoid(value: f32) -> f32 {
@@ -61,24 +67,66 @@ pub(crate) trait Sample: Copy + Send + Sync {
 pub(crate) struct Label {
     /// The mover's expected points.
     pub(crate) target: f32,
+    /// The same by [`Blend::NEAR`], from which the error model learns.
+    pub(crate) near_target: f32,
     pub(crate) importance: f32,
     pub(crate) output_bucket: usize,
     /// What the engine adds to the network's output.
     pub(crate) base: f32,
 }
 
+/// One side's expected points, in 65535ths: a [`Label`]'s target, and its near one.
+#[derive(Clone, Copy)]
+pub(crate) struct Targets([u16; 2]);
+
+impl Targets {
+    fn new(points: [f32; 2]) -> Self {
+        Self(points.map(|points| (points * f32::from(u16::MAX)).round() as u16))
+    }
+
+    pub(super) fn points(self) -> [f32; 2] {
+        self.0.map(|points| f32::from(points) / f32::from(u16::MAX))
+    }
+
+    /// From White's.
+    pub(super) fn of(self, side: Color) -> Self {
+        side.pick(self, Self(self.0.map(|points| !points)))
+    }
+
+    /// White's, with more of the result where there are few `pieces`. A shallow search cannot tell a fortress from a
+    /// slow win, and so its scores would bear each other out.
+    pub(super) fn with_result(self, game: &PlayedGame, pieces: usize) -> Self {
+        let Some(result) = game.outcome.points(Color::White) else { return self };
+        let simplicity = ENDING_PIECES.end.saturating_sub(pieces) as f32 / ENDING_PIECES.len() as f32;
+        let weight = ENDING_RESULT_WEIGHT * simplicity.min(1.0);
+        let [target, near_target] = self.points();
+        // A win that counted in full would lift all won endings to where no progress shows.
+        let won = points(WON_ENDING);
+        let result = result.clamp(target.min(1.0 - won), target.max(won));
+        Self::new([target + weight * (result - target), near_target])
+    }
+}
+
+impl From<f32> for Targets {
+    fn from(points: f32) -> Self {
+        Self::new([points; 2])
+    }
+}
+
 /// White's expected points at each searched position. Later searches thus deepen a shallow score for free.
 /// In an unfinished game the last score stands for the result.
-fn targets(game: &PlayedGame, Blend { look_ahead, result_weight }: Blend) -> Vec<f32> {
-    let points = |score: i16| points(score.into());
-    let last_score = game.moves.last().map_or(0, |&(_, score)| score);
-    let result = game.outcome.points(Color::White).unwrap_or(points(last_score));
-    let mut targets = vec![0.0; game.moves.len()];
-    let mut outlook = result;
-    for (target, &(_, score)) in targets.iter_mut().zip(&game.moves).rev() {
-        outlook = (1.0 - look_ahead) * points(score) + look_ahead * outlook;
-        *target = (1.0 - result_weight) * outlook + result_weight * result;
-    }
+fn targets(game: &PlayedGame, blend: Blend) -> Vec<Targets> {
+    let mut scores = game.moves.iter().rev().map(|&(_, score)| points(score.into())).peekable();
+    let result = game.outcome.points(Color::White).or(scores.peek().copied()).unwrap_or_default();
+    let mut blends = [(blend, result), (Blend::NEAR, result)];
+    let step_back = |score: f32| {
+        Targets::new(blends.each_mut().map(|(Blend { look_ahead, result_weight, .. }, outlook)| {
+            *outlook = score + *look_ahead * (*outlook - score);
+            *outlook + *result_weight * (result - *outlook)
+        }))
+    };
+    let mut targets: Vec<Targets> = scores.map(step_back).collect();
+    targets.reverse();
     targets
 }
 
@@ -88,7 +136,7 @@ impl Labelling {
     }
 
     /// There are none under a teacher.
-    pub(crate) fn targets(&self, game: &PlayedGame) -> Vec<f32> {
+    pub(crate) fn targets(&self, game: &PlayedGame) -> Vec<Targets> {
         if let Self::Games(blend) = self { targets(game, *blend) } else { Vec::new() }
     }
 }

@@ -1,6 +1,6 @@
 //! Samples of the other games.
 
-use super::sample::{Label, Labelling, Sample, Unpacked, points};
+use super::sample::{Label, Labelling, Sample, Targets, Unpacked, points};
 use crate::eval::features::{FeatureSet, Features, variant_features};
 use crate::eval::hand_made::Placement;
 use crate::eval::nnue::{EVAL_SCALE, Shape, VariantEvaluator, VariantInputs};
@@ -19,13 +19,13 @@ pub(crate) struct VariantSample {
     pieces: [u8; MOST_PIECES / 2],
     side: Color,
     output_bucket: u8,
-    /// The mover's hand-made score and expected points.
+    /// The mover's hand-made score.
     base: i16,
-    target: f32,
+    targets: Targets,
 }
 
 impl VariantSample {
-    pub(crate) fn new(board: &Board, placement: &Placement, white_points: f32) -> Self {
+    pub(crate) fn new(board: &Board, placement: &Placement, for_white: impl Into<Targets>) -> Self {
         let occupied = board.occupied();
         let mut pieces = [0; MOST_PIECES / 2];
         for (index, piece) in occupied.filter_map(|cell| board.at(cell)).enumerate() {
@@ -37,7 +37,7 @@ impl VariantSample {
             side: board.side,
             output_bucket: VariantInputs(board.variant).output_bucket(occupied.len()) as u8,
             base: board.evaluate(placement, None).0 as i16,
-            target: board.side.pick(white_points, 1.0 - white_points),
+            targets: for_white.into().of(board.side),
         }
     }
 }
@@ -57,7 +57,12 @@ impl Sample for VariantSample {
                     let opinion = teacher
                         .as_mut()
                         .map(|teacher| board.evaluate(&placement, Some(teacher)).0 * board.side.pick(1, -1));
-                    samples.push(Self::new(board, &placement, opinion.map_or_else(|| targets[index], points)));
+                    let played = || targets[index].with_result(game, board.occupied().len());
+                    samples.push(Self::new(
+                        board,
+                        &placement,
+                        opinion.map_or_else(played, |score| points(score).into()),
+                    ));
                 }
             })?;
         }
@@ -99,6 +104,7 @@ impl Sample for VariantSample {
 
     fn label(&self) -> Label {
         let base = f32::from(self.base) / EVAL_SCALE as f32;
-        Label { target: self.target, importance: 1.0, output_bucket: self.output_bucket.into(), base }
+        let [target, near_target] = self.targets.points();
+        Label { target, near_target, importance: 1.0, output_bucket: self.output_bucket.into(), base }
     }
 }
