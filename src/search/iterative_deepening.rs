@@ -54,7 +54,6 @@ pub(crate) trait IterativeDeepening<'a>: Sized {
             let signs = Signs {
                 node_fraction: thread.root.node_fraction(best_move),
                 fall,
-                fall_since_last_move: thread.root.earlier_score.map_or(0, |last| last - score),
                 leader_changes: thread.root.leader_changes,
                 is_forced: thread.shared.root_moves.len() == 1,
             };

@@ -68,9 +68,8 @@ impl<G: SearchGame> Searcher<'_, G> {
             } else {
                 Pruning::Search
             };
-            if pruning.skips_quiets() {
+            if pruning == Pruning::SkipQuiets {
                 picker.skip_quiets(position, false);
-                best.score = pruning.upper_bound(best.score);
             }
             if pruning != Pruning::Search && !position.is_spared(mv) {
                 continue;
@@ -141,6 +140,7 @@ impl<G: SearchGame> Searcher<'_, G> {
             self.thread.announce_move(candidate.mv, candidate.number);
         }
         self.stack.at(ply).moves_tried = candidate.number;
+        self.stack.at(ply).history = candidate.history;
         let mut score = INFINITY;
         if candidate.number > 1 && node.depth >= 2 {
             (score, depth) = self.search_reduced::<N>(node, candidate, child, depth, best)?;
@@ -152,9 +152,7 @@ impl<G: SearchGame> Searcher<'_, G> {
                 .search_child::<N::NonPv>(child, NodeArgs::zero_window(alpha + 1, depth, ply + 1, !node.is_cut_node))?;
         }
         if N::IS_PV && score > alpha {
-            // A line that leads to mate is followed to its end, and not left to quiescence.
-            let is_mating = candidate.number > 1 && score::is_win(score) || score::is_decisive(node.tt.score);
-            let depth = depth.max(i32::from(is_mating && self.thread.root.depth > 1));
+            let depth = depth.max(self.follows_line(node, candidate, score).into());
             let args = NodeArgs { alpha, beta: node.beta, depth, ply: ply + 1, is_cut_node: false };
             score = self.search_child::<PvNode>(child, args)?;
         }
@@ -162,6 +160,15 @@ impl<G: SearchGame> Searcher<'_, G> {
             self.thread.root.charge(candidate.mv, 1 + self.thread.nodes - nodes_before);
         }
         Ok(score)
+    }
+
+    /// Whether a move of the principal variation is kept from quiescence: it leads to mate, or the TT knows more.
+    #[inline(always)]
+    pub(super) fn follows_line(&self, node: &Node<G::Position>, candidate: &Candidate<G::Move>, score: Score) -> bool {
+        let iteration = self.thread.root.depth;
+        let is_mating = candidate.number > 1 && score::is_win(score) || score::is_decisive(node.tt.score);
+        let is_known = node.tt.mv == Some(candidate.mv) && node.tt.depth > 1 && node.ply < 2 * iteration as usize;
+        is_mating && iteration > 1 || is_known && iteration > LAST_EXHAUSTIVE_ITERATION
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::games::{SearchGame, SearchPosition};
 use super::node::{Focus, NodeKind, Searched};
-use super::ordering::MovePicker;
+use super::ordering::{Counter, MovePicker};
 use super::pruning::is_promising;
 use super::searcher::Searcher;
 use super::table::Entry;
@@ -10,6 +10,10 @@ use super::threads::Stopped;
 use super::tunables;
 use crate::cpu::{Cpu, featured};
 use crate::eval::score::{self, Bound, Score};
+use crate::tunable::when;
+
+/// Beyond this the game is decided, and small differences must be left to lead to the mate.
+const LARGEST_DOUBTED_EVAL: Score = 800;
 
 impl<G: SearchGame> Searcher<'_, G> {
     pub(super) fn quiescence<N: NodeKind>(
@@ -59,7 +63,13 @@ impl<G: SearchGame> Searcher<'_, G> {
             return score::mated_in(ply);
         }
         let (eval, _) = self.evaluate(position, ply, entry, focus);
-        entry.refine(eval)
+        // A quiet move with a good record tends to be better than it looks.
+        let last = self.stack.before(ply, 1);
+        let is_telling = last.butterfly.is_some()
+            && eval.abs() < LARGEST_DOUBTED_EVAL
+            && !position.is_second_move()
+            && !G::is_known_ending(position);
+        entry.refine(eval - when(is_telling, last.history * tunables::stand_pat_for_history() / Counter::LIMIT))
     }
 
     #[inline(always)]
@@ -86,7 +96,9 @@ impl<G: SearchGame> Searcher<'_, G> {
         let may_prune = !(N::IS_PV && position.is_check());
         while let Some(mv) = picker.next(&mut self.game, position, self.histories, prior) {
             self.prefetch_child(position, Some(mv));
-            if may_prune && !score::is_loss(best) && !is_promising(position, mv, alpha - futility_base, tried) {
+            let deficit =
+                alpha - futility_base - when(position.is_recapture(mv, prior[0]), tunables::quiescence_for_recapture());
+            if may_prune && !score::is_loss(best) && !is_promising(position, mv, deficit, tried) {
                 continue;
             }
             let mut child = position.clone();

@@ -6,10 +6,10 @@ use super::node::{NodeArgs, RootNode, Searched};
 use super::ordering::{Histories, PieceTo};
 use super::stack::Stack;
 use super::table::{Entry, PvTable, TranspositionTable, clock_key};
-use super::task::{Report, SearchMode};
+use super::task::{Haste, Report, SearchMode};
 use super::threads::SearchThread;
 use super::tunables;
-use crate::eval::score::{Bound, DRAW, Score};
+use crate::eval::score::{DRAW, Score};
 use crate::memory::{LargeSlice, OutOfMemory};
 use std::ops::ControlFlow;
 
@@ -74,8 +74,11 @@ impl<'a, G: SearchGame> Searcher<'a, G> {
     ) -> Self {
         let Memory { histories, stack, pv } = memory;
         stack.at(1).cutoffs = 0;
-        histories[0].forget_low_plies();
-        let mut searcher = Self {
+        // A hasty search is too short to pay for this.
+        if mode.haste == Haste::None {
+            histories[0].age();
+        }
+        Self {
             game,
             root,
             mode,
@@ -86,10 +89,7 @@ impl<'a, G: SearchGame> Searcher<'a, G> {
             stack,
             pv,
             first_null_move_ply: 0,
-        };
-        let entry = searcher.probe(root, 0);
-        searcher.thread.root.earlier_score = (entry.bound != Bound::Unknown).then_some(entry.score);
-        searcher
+        }
     }
 
     #[inline(always)]
@@ -133,6 +133,8 @@ impl<'a, G: SearchGame> Searcher<'a, G> {
         let frame = self.stack.at(ply);
         frame.piece_to = position.piece_to(mv);
         frame.butterfly = position.is_quiet(mv).then(|| position.butterfly(mv));
+        frame.capture_kind = (!position.is_quiet(mv)).then(|| position.capture_kind(mv) as u8);
+        frame.history = 0;
         frame.reduction = 0;
         if !self.game.make_move(position, mv, child) {
             return false;
@@ -161,6 +163,7 @@ impl<'a, G: SearchGame> Searcher<'a, G> {
         let frame = self.stack.at(ply);
         frame.piece_to = PieceTo::NONE;
         frame.butterfly = None;
+        frame.capture_kind = None;
         frame.reduction = 0;
         self.thread.nodes += 1;
         let (passed, undo) = self.game.make_null_move(position);

@@ -13,6 +13,10 @@ pub(super) struct Frame<M> {
     pub(super) piece_to: PieceTo,
     /// That move's place in butterfly history, if it is quiet.
     pub(super) butterfly: Option<Butterfly>,
+    /// Its place in capture history, if it is noisy.
+    pub(super) capture_kind: Option<u8>,
+    /// Its history, unless it is a move of quiescence.
+    pub(super) history: i32,
     pub(super) was_pv: bool,
     pub(super) moves_tried: i32,
     /// The plies taken off that move's search.
@@ -34,6 +38,8 @@ impl<M: Copy> Stack<M> {
             eval: None,
             piece_to: PieceTo::NONE,
             butterfly: None,
+            capture_kind: None,
+            history: 0,
             was_pv: false,
             moves_tried: 0,
             reduction: 0,

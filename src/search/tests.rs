@@ -4,7 +4,7 @@ use super::games::SearchPosition;
 use super::games::chess::{Chess, Setup, ThreadData};
 use super::iterative_deepening::window_centre;
 use super::node::{Candidate, NodeArgs, NonPvNode, PvNode};
-use super::ordering::{Histories, MovePicker, PieceTo, PriorMoves, Stage};
+use super::ordering::{Butterfly, Counter, Failures, Histories, MovePicker, PieceTo, PriorMoves, Stage};
 use super::pruning::{LmrContext, Pruning, late_move_reduction, lmp_limit, move_pruning};
 use super::pruning::{extension_of_rivals, first_move_depth, is_cutoff, reduced_depth};
 use super::searcher::Searcher;
@@ -83,16 +83,7 @@ fn the_only_move_is_never_pruned() {
 fn futility_never_skips_a_check_or_a_queening() {
     let position = position("6k1/1P3ppp/8/8/8/8/8/R3K3 w - -");
     let verdict = |text| move_pruning(&node(&position, 1, -5000), &candidate(&position, text, 2));
-    assert!(matches!(["Ra8", "b8=Q", "Ra2"].map(verdict), [Pruning::Search, Pruning::Search, Pruning::Futile(_)]));
-}
-
-#[test]
-fn a_futile_move_raises_the_upper_bound_but_never_past_alpha() {
-    trial::futility_trust.set(64);
-    let position = Position::default();
-    let bounds = (-900..0).map(|eval| move_pruning(&node(&position, 2, eval), &candidate(&position, "a3", 2)));
-    assert_eq!(bounds.map(|pruning| pruning.upper_bound(-2000)).max(), Some(node(&position, 2, 0).alpha));
-    assert_eq!(Pruning::Futile(-300).upper_bound(-20), -20);
+    assert_eq!(["Ra8", "b8=Q", "Ra2"].map(verdict), [Pruning::Search, Pruning::Search, Pruning::SkipQuiets]);
 }
 
 #[test]
@@ -112,10 +103,9 @@ fn late_move_pruning_can_spare_the_checks_alone() {
 #[test]
 fn a_reduction_never_drops_a_move_into_quiescence_and_an_extension_is_bounded() {
     trial::first_move_reduction.set(32);
-    trial::lmr_extension.set(64);
     assert_eq!([0, 1, 2, 9].map(|depth| first_move_depth(depth, 99_999)), [0, 1, 1, 7]);
     assert_eq!(first_move_depth(9, -99_999), 9);
-    assert_eq!([99_999, 0, -99_999].map(|reduction| reduced_depth(9, reduction, false)), [1, 9, 10]);
+    assert_eq!([99_999, 0, -99_999].map(|reduction| reduced_depth(9, reduction, true)), [1, 9, 10]);
 }
 
 #[test]
@@ -184,9 +174,85 @@ fn a_new_search_forgets_the_low_ply_history_alone() {
         };
         [low, deep].into_iter().for_each(|prior| searcher.histories.update_continuation(prior, piece_to, 500));
         assert_eq!(scores(searcher.histories), [500, 500]);
-        searcher.histories.forget_low_plies();
+        searcher.histories.age();
         assert_eq!(scores(searcher.histories), [0, 500]);
     });
+}
+
+#[test]
+fn butterfly_history_fades_between_searches_but_keeps_its_sign() {
+    let position = Position::default();
+    let mv = position.moves()[0];
+    for amount in [-4000, 4000] {
+        let aged = with_searcher(&position, |searcher| {
+            searcher.histories.update_butterfly(position.butterfly(mv), amount);
+            searcher.histories.age();
+            searcher.histories.quiet(&position, PriorMoves::default(), mv)
+        });
+        assert!(aged * amount > 0 && aged.abs() < amount.abs());
+    }
+}
+
+#[test]
+fn in_check_the_window_does_not_decide_how_many_evasions_are_tried() {
+    let check = position("4k3/8/8/8/8/8/4r3/QQ2K3 w - -");
+    let limit = |beta| lmp_limit(&Node { alpha: beta - 1, beta, ..node(&check, 3, 0) });
+    assert_eq!(limit(-500), limit(500));
+}
+
+#[test]
+fn only_the_piece_that_has_just_moved_can_be_recaptured() {
+    let parent = position("4k3/8/2p5/3pp3/2P5/5N2/8/4K3 w - -");
+    let capture = parent.parse_move("cxd5").unwrap();
+    let child = parent.after(capture);
+    let recapture = child.parse_move("cxd5").unwrap();
+    let others = ["Nxe5", "Kd2"].map(|text| parent.piece_to(parent.parse_move(text).unwrap()));
+    assert!(child.is_recapture(recapture, parent.piece_to(capture)));
+    assert!(others.into_iter().chain([PieceTo::NONE]).all(|last| !child.is_recapture(recapture, last)));
+}
+
+#[test]
+fn a_capture_earns_history_only_if_no_answer_was_good_enough() {
+    let parent = position("4k3/pp6/8/3q4/4P3/8/PP6/R3K3 w - -");
+    let capture = parent.parse_move("exd5").unwrap();
+    let history = |is_answered: bool| {
+        with_searcher(&parent, |searcher| {
+            let mut child = parent.clone();
+            searcher.make_move(&parent, capture, 0, &mut child);
+            searcher.update_histories(&node(&child, 3, 0), is_answered.then(|| child.moves()[0]), &Failures::new());
+            searcher.histories.noisy(&parent, capture)
+        })
+    };
+    assert!(history(false) > 0 && history(true) == 0);
+}
+
+#[test]
+fn a_line_of_the_table_is_not_followed_for_ever() {
+    let position = Position::default();
+    let first = candidate(&position, "e4", 1);
+    let follows = |(ply, depth)| {
+        let tt = Entry { mv: Some(first.mv), depth, ..Entry::NONE };
+        with_searcher(&position, |searcher| {
+            searcher.follows_line(&Node { ply, tt, ..node(&position, 1, 0) }, &first, 0)
+        })
+    };
+    assert_eq!([(8, 5), (8, 1), (16, 5)].map(follows), [true, false, false]);
+}
+
+#[test]
+fn the_last_moves_history_never_sways_a_decided_score() {
+    let sway = |fen| {
+        let position = position(fen);
+        let stand_pat = |history| {
+            with_searcher(&position, |searcher| {
+                (searcher.stack.at(0).butterfly, searcher.stack.at(0).history) = (Some(Butterfly(0)), history);
+                searcher.quiescence::<PvNode>(&position, -INFINITY, INFINITY, 1).unwrap()
+            })
+        };
+        stand_pat(Counter::LIMIT) - stand_pat(0)
+    };
+    assert!(sway("r3k3/pp6/8/8/8/8/PP6/R3K3 w - -") < 0);
+    assert_eq!(sway("4k3/pp6/8/8/8/8/PP6/QR2K3 w - -"), 0);
 }
 
 /// A tuning may try any of them.

@@ -151,7 +151,13 @@ impl Position {
     /// Whether the moved piece attacks the king. Discovered checks, castling and promotions are not seen.
     #[inline(always)]
     pub(crate) fn gives_direct_check(&self, mv: Move) -> bool {
-        attacks::of(self.mover(mv).role(), !self.side, self.king(!self.side), self.occupied()).has(mv.to())
+        self.checking_squares(self.mover(mv).role()).has(mv.to())
+    }
+
+    /// Where a piece of the mover's would attack the enemy king.
+    #[inline(always)]
+    pub(crate) fn checking_squares(&self, role: Role) -> Bitboard {
+        attacks::of(role, !self.side, self.king(!self.side), self.occupied())
     }
 
     /// False only if the move cannot give check.

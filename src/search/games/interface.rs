@@ -53,6 +53,8 @@ pub(crate) trait SearchPosition: Clone {
     fn is_quiet(&self, mv: Self::Move) -> bool;
     /// Whether a noisy move may be worth far more than its victim.
     fn is_momentous(&self, mv: Self::Move) -> bool;
+    /// Whether a noisy move takes the piece that made the `last` move.
+    fn is_recapture(&self, mv: Self::Move, last: PieceTo) -> bool;
     /// In centipawns.
     fn victim_value(&self, mv: Self::Move) -> i32;
     fn gives_direct_check(&self, mv: Self::Move) -> bool;

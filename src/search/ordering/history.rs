@@ -37,6 +37,8 @@ impl Counter {
     /// For correction history: notes that a search of `depth` beat the evaluation by `error`.
     #[inline(always)]
     pub(crate) fn correct(&mut self, error: Score, depth: i32) {
+        let damping = tunables::correction_damping();
+        let error = error * damping * 3 / 2 / (error.abs() + damping);
         self.add((error * depth * tunables::correction_rate() / 16).clamp(-LIMIT / 4, LIMIT / 4));
     }
 }
@@ -129,7 +131,7 @@ impl<P: SearchPosition> Histories<P> {
             self.update_continuation(prior, piece_to, amount * tunables::continuation_rate() / 64);
             self.pawn_history[position.pawn_key() as usize % PAWN_SLOTS][piece_to.column::<P>()].add(amount);
         } else {
-            self.captures[position.capture_kind(mv)][piece_to.column::<P>()].add(amount);
+            self.update_capture(position.capture_kind(mv), piece_to, amount * tunables::capture_rate() / 64);
         }
     }
 
@@ -147,8 +149,15 @@ impl<P: SearchPosition> Histories<P> {
         }
     }
 
-    /// The plies of a new search are other positions.
-    pub(crate) fn forget_low_plies(&mut self) {
+    #[inline(always)]
+    pub(crate) fn update_capture(&mut self, kind: usize, piece_to: PieceTo, amount: i32) {
+        self.captures[kind][piece_to.column::<P>()].add(amount);
+    }
+
+    /// What the last search learned holds less well in the next, whose low plies are other positions altogether.
+    pub(crate) fn age(&mut self) {
+        let decay = tunables::butterfly_decay();
+        self.butterfly.iter_mut().for_each(|counter| counter.0 -= (counter.get() * decay / 64) as i16);
         if tunables::distant_history_priority() > 0 {
             bytemuck::fill_zeroes(&mut self.continuation[PieceTo::for_low_ply(0).row::<P>()..][..LOW_PLIES]);
         }
@@ -231,5 +240,15 @@ mod tests {
             (0..200).for_each(|_| counter.add(amount));
             assert_eq!(counter.get(), amount * 4);
         }
+    }
+
+    #[test]
+    fn a_mate_teaches_a_correction_little_more_than_a_lost_piece() {
+        let taught = |error| {
+            let mut counter = Counter(0);
+            counter.correct(error, 1);
+            counter.get()
+        };
+        assert!(0 < taught(600) && taught(600) < taught(30_000) && taught(30_000) < 2 * taught(600));
     }
 }

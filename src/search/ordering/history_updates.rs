@@ -99,10 +99,12 @@ impl<G: SearchGame> Searcher<'_, G> {
     #[inline(always)]
     fn reward_refutation(&mut self, node: &Node<G::Position>) {
         let parent = *self.stack.before(node.ply, 1);
-        if let Some(butterfly) = parent.butterfly
-            && node.excluded.is_none()
-            && !node.position.is_second_move()
-        {
+        if node.excluded.is_some() || node.position.is_second_move() {
+            return;
+        }
+        if let Some(kind) = parent.capture_kind {
+            self.histories.update_capture(kind.into(), parent.piece_to, tunables::capture_refutation_bonus());
+        } else if let Some(butterfly) = parent.butterfly {
             let amount = bonus_for_refutation(node, parent.moves_tried);
             self.histories.update_butterfly(butterfly, amount);
             self.update_parent_continuation(node, amount);

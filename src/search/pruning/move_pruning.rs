@@ -16,22 +16,6 @@ pub(crate) enum Pruning {
     Skip,
     /// Skip this move and every later quiet one.
     SkipQuiets,
-    /// The same, since none is likely to score more than this.
-    Futile(Score),
-}
-
-impl Pruning {
-    #[inline(always)]
-    pub(crate) fn skips_quiets(self) -> bool {
-        matches!(self, Self::SkipQuiets | Self::Futile(_))
-    }
-
-    /// The node's upper bound, where the moves that were searched give `best`.
-    #[inline(always)]
-    pub(crate) fn upper_bound(self, best: Score) -> Score {
-        let Self::Futile(most) = self else { return best };
-        best + (most - best).max(0) * tunables::futility_trust() / 64
-    }
 }
 
 /// Whether a move is worth searching, once another has shown that the node is not lost.
@@ -53,7 +37,7 @@ fn prune_quiet<P: SearchPosition>(node: &Node<P>, candidate: &Candidate<P::Move>
         + (tunables::futility_per_ply() + tunables::futility_per_square_ply() * likely_depth) * likely_depth;
     let gain = node.uncertainty().scale(margin, tunables::futility_uncertainty());
     if likely_depth < 10 && is_futile(node, candidate.mv, gain) {
-        return Pruning::Futile(node.eval + gain);
+        return Pruning::SkipQuiets;
     }
     if node.depth <= 5 && candidate.history < -tunables::history_pruning_per_ply() * node.depth {
         return Pruning::Skip;
@@ -104,7 +88,13 @@ fn see_pruning<P: SearchPosition>(node: &Node<P>, mv: P::Move, affordable_loss: 
 /// How many moves are tried before the remaining quiet ones are given up.
 #[inline(always)]
 pub(crate) fn lmp_limit(node: &Node<impl SearchPosition>) -> i32 {
-    let (base, per_square_ply) = if node.is_improving || node.eval >= node.beta + tunables::lmp_improving_lead() {
+    // In check there is no evaluation to go by.
+    let is_hopeful = if node.is_check {
+        node.is_cut_node
+    } else {
+        node.is_improving || node.eval >= node.beta + tunables::lmp_improving_lead()
+    };
+    let (base, per_square_ply) = if is_hopeful {
         (tunables::lmp_improving_base(), tunables::lmp_improving_per_square_ply())
     } else {
         (tunables::lmp_base(), tunables::lmp_per_square_ply())

@@ -42,8 +42,7 @@ pub(crate) fn late_move_reduction<P: SearchPosition>(
 /// The depth at which a late move is tried first.
 #[inline(always)]
 pub(crate) fn reduced_depth(depth: i32, reduction: i32, is_pv: bool) -> i32 {
-    let largest_extension = i32::from(is_pv) + i32::from(-reduction * tunables::lmr_extension() / 64 >= PLY);
-    (depth - reduction / PLY).min(depth + largest_extension).max(1)
+    (depth - reduction / PLY).min(depth + i32::from(is_pv)).max(1)
 }
 
 /// The first move of a non-PV node is not searched again, so it gets only a part of its `reduction`.
@@ -63,10 +62,11 @@ fn fail_low_signs(node: &Node<impl SearchPosition>) -> i32 {
         + when(has_failed_low && node.was_pv, tunables::lmr_for_failed_pv())
 }
 
-/// How much hangs on the node, which is most near the principal variation.
+/// How much hangs on the node, which is most near the root and the principal variation.
 #[inline(always)]
 fn importance(node: &Node<impl SearchPosition>, is_pv: bool, follows_null_move: bool) -> i32 {
-    when(is_pv, tunables::lmr_for_pv())
+    (6 - node.ply.min(12) as i32) * tunables::lmr_per_ply()
+        + when(is_pv, tunables::lmr_for_pv())
         + when(follows_null_move, tunables::lmr_for_null_move())
         + when(node.was_pv, tunables::lmr_for_former_pv())
         + when(node.was_pv && node.tt.depth >= node.depth, tunables::lmr_for_deep_pv())
@@ -90,6 +90,7 @@ fn promise<P: SearchPosition>(node: &Node<P>, candidate: &Candidate<P::Move>, gi
         + when(node.is_check, tunables::lmr_for_evasion())
         + when(!is_quiet, tunables::lmr_for_noisy())
         + when(candidate.stage == Stage::GoodNoisy, tunables::lmr_for_good_noisy())
+        + when(!is_quiet && node.position.is_recapture(candidate.mv, node.prior[0]), tunables::lmr_for_recapture())
         - when(is_quiet && has_noisy_tt_move, tunables::lmr_for_noisy_tt_move())
 }
 

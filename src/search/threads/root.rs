@@ -10,8 +10,6 @@ pub(crate) struct Root<M> {
     pub(crate) has_move: bool,
     /// The move to try first.
     pub(crate) pv_move: Option<M>,
-    /// What the searches of earlier moves made of this position.
-    pub(crate) earlier_score: Option<Score>,
     /// A running average of the iterations' scores.
     pub(crate) mean_score: Score,
     /// How often the best move has changed in this iteration.
@@ -34,7 +32,6 @@ impl<M: Copy + PartialEq> Root<M> {
             depth: 0,
             has_move: false,
             pv_move: None,
-            earlier_score: None,
             mean_score: 0,
             leader_changes: 0,
             mating_iterations: 0,

@@ -10,7 +10,6 @@ pub(crate) struct Signs {
     pub(crate) node_fraction: f64,
     /// How far the score lies below the mean of the earlier iterations.
     pub(crate) fall: Score,
-    pub(crate) fall_since_last_move: Score,
     /// How often the best move changed within it.
     pub(crate) leader_changes: u32,
     pub(crate) is_forced: bool,
@@ -46,8 +45,7 @@ impl<M: Copy + PartialEq> Stability<M> {
         let node_fraction = 1.0 + hundredths(tunables::time_for_node_fraction()) * (0.7 - signs.node_fraction.min(1.0));
         let instability =
             1.0 + hundredths(tunables::time_for_instability()) * (0.6 - f64::from(self.streak.min(8)) / 8.0);
-        let fall = hundredths(tunables::time_for_falling_score()) * hundredths(signs.fall)
-            + hundredths(tunables::time_for_fall_since_last_move()) * hundredths(signs.fall_since_last_move);
+        let fall = hundredths(tunables::time_for_falling_score()) * hundredths(signs.fall);
         let leader_changes =
             1.0 + hundredths(tunables::time_for_leader_change()) * (self.leader_changes.min(4.0) - 0.5);
         node_fraction * instability * (1.0 + fall).clamp(0.8, 1.6) * leader_changes
@@ -60,7 +58,6 @@ mod tests {
 
     #[test]
     fn doubt_earns_time() {
-        tunables::trial::time_for_fall_since_last_move.set(100);
         tunables::trial::time_for_leader_change.set(30);
         let calm = Signs { node_fraction: 0.9, ..Signs::default() };
         let after_calm = |mv, signs| {
@@ -70,12 +67,9 @@ mod tests {
         };
         let least = after_calm('a', calm);
         assert!(least < 1.0 && after_calm('b', calm) > least);
-        for doubt in [
-            Signs { fall: 60, ..calm },
-            Signs { fall_since_last_move: 60, ..calm },
-            Signs { leader_changes: 1, ..calm },
-            Signs { node_fraction: 0.4, ..calm },
-        ] {
+        for doubt in
+            [Signs { fall: 60, ..calm }, Signs { leader_changes: 1, ..calm }, Signs { node_fraction: 0.4, ..calm }]
+        {
             assert!(after_calm('a', doubt) > least);
         }
     }

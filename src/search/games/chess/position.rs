@@ -89,6 +89,11 @@ impl SearchPosition for Position {
     }
 
     #[inline(always)]
+    fn is_recapture(&self, mv: Move, last: PieceTo) -> bool {
+        self.piece_on(mv.to()).is_some_and(|victim| piece_to(victim, mv.to()) == last)
+    }
+
+    #[inline(always)]
     fn victim_value(&self, mv: Move) -> i32 {
         self.victim(mv).map_or(0, Role::value)
     }

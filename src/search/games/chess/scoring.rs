@@ -54,7 +54,7 @@ impl ChessMoves {
             let (total, best) = match policy {
                 Some(policy) => {
                     let ratings = &policy.rate(position);
-                    self.list::<QUIET>(position, QuietScorer { cpu, histories, ratings })
+                    self.list::<QUIET>(position, QuietScorer { cpu, position, histories, ratings })
                 }
                 None => self.list::<QUIET>(position, EvasionScorer(histories)),
             };
@@ -130,21 +130,24 @@ impl Scorer for NoisyScorer<'_> {
 /// What this search has learned, and what the policy knew before.
 struct QuietScorer<'a, C> {
     cpu: C,
+    position: &'a Position,
     histories: HistoryScorer<'a>,
     ratings: &'a Ratings<'a>,
 }
 
 impl<C: Cpu> Scorer for QuietScorer<'_, C> {
-    type Origin = (Piece, Departure);
+    /// With the squares from which the piece would give check.
+    type Origin = (Piece, Departure, Bitboard);
 
     #[inline(always)]
     fn origin(&self, piece: Piece, from: Square) -> Self::Origin {
-        (piece, self.ratings.departure(self.cpu, piece.role(), from))
+        (piece, self.ratings.departure(self.cpu, piece.role(), from), self.position.checking_squares(piece.role()))
     }
 
     #[inline(always)]
-    fn score(&self, (piece, departure): &Self::Origin, mv: Move) -> i32 {
+    fn score(&self, (piece, departure, checks): &Self::Origin, mv: Move) -> i32 {
         self.histories.score(*piece, mv)
+            + when(checks.has(mv.to()), tunables::check_priority())
             + self.ratings.rating(self.cpu, departure, mv.to()) * tunables::policy_priority()
     }
 }

@@ -88,6 +88,10 @@ impl SearchPosition for Position {
         matches!(mv.special, Special::Promotion(_)) || self.board.has_bare_king(self.side())
     }
 
+    fn is_recapture(&self, mv: Move, last: PieceTo) -> bool {
+        usize::from(last.0).checked_sub(1).is_some_and(|index| index % MOST_CELLS == usize::from(mv.to))
+    }
+
     fn victim_value(&self, mv: Move) -> i32 {
         self.board.victim_value(mv)
     }
