@@ -5,6 +5,7 @@ use super::node::{Finding, Focus, Node, NodeArgs, NodeKind, Searched};
 use super::ordering::bonus_for_eval_swing;
 use super::pruning::{internal_iterative_reduction, is_cutoff, revise_reduction, suits_null_move};
 use super::searcher::Searcher;
+use super::stack::Played;
 use super::table::{Entry, PackedMove};
 use super::threads::Stopped;
 use super::tunables;
@@ -217,7 +218,7 @@ impl<G: SearchGame> Searcher<'_, G> {
         let parent = *self.stack.before(node.ply, 1);
         let Some(parent_eval) = self.opponents_eval(node) else { return };
         let their_gain = -node.eval - parent_eval;
-        if let Some(butterfly) = parent.butterfly {
+        if let Played::Quiet(butterfly) = parent.played {
             self.histories.update_butterfly(butterfly, bonus_for_eval_swing(their_gain));
         }
         revise_reduction(node, parent.reduction, their_gain);

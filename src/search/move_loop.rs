@@ -167,7 +167,8 @@ impl<G: SearchGame> Searcher<'_, G> {
     pub(super) fn follows_line(&self, node: &Node<G::Position>, candidate: &Candidate<G::Move>, score: Score) -> bool {
         let iteration = self.thread.root.depth;
         let is_mating = candidate.number > 1 && score::is_win(score) || score::is_decisive(node.tt.score);
-        let is_known = node.tt.mv == Some(candidate.mv) && node.tt.depth > 1 && node.ply < 2 * iteration as usize;
+        let is_known =
+            node.tt.mv == Some(candidate.mv) && node.tt.depth > 1 && self.thread.root.may_extend_at(node.ply);
         is_mating && iteration > 1 || is_known && iteration > LAST_EXHAUSTIVE_ITERATION
     }
 

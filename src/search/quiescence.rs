@@ -65,7 +65,7 @@ impl<G: SearchGame> Searcher<'_, G> {
         let (eval, _) = self.evaluate(position, ply, entry, focus);
         // A quiet move with a good record tends to be better than it looks.
         let last = self.stack.before(ply, 1);
-        let is_telling = last.butterfly.is_some()
+        let is_telling = last.played.is_quiet()
             && eval.abs() < LARGEST_DOUBTED_EVAL
             && !position.is_second_move()
             && !G::is_known_ending(position);

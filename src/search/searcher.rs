@@ -4,7 +4,7 @@ use super::games::{SearchGame, SearchPosition};
 use super::iterative_deepening::IterativeDeepening;
 use super::node::{NodeArgs, RootNode, Searched};
 use super::ordering::{Histories, PieceTo};
-use super::stack::Stack;
+use super::stack::{Played, Stack};
 use super::table::{Entry, PvTable, TranspositionTable, clock_key};
 use super::task::{Haste, Report, SearchMode};
 use super::threads::SearchThread;
@@ -132,8 +132,10 @@ impl<'a, G: SearchGame> Searcher<'a, G> {
     ) -> bool {
         let frame = self.stack.at(ply);
         frame.piece_to = position.piece_to(mv);
-        frame.butterfly = position.is_quiet(mv).then(|| position.butterfly(mv));
-        frame.capture_kind = (!position.is_quiet(mv)).then(|| position.capture_kind(mv) as u8);
+        frame.played = match position.is_quiet(mv) {
+            true => Played::Quiet(position.butterfly(mv)),
+            false => Played::Noisy { capture_kind: position.capture_kind(mv) as u8 },
+        };
         frame.history = 0;
         frame.reduction = 0;
         if !self.game.make_move(position, mv, child) {
@@ -162,8 +164,7 @@ impl<'a, G: SearchGame> Searcher<'a, G> {
     ) -> Searched {
         let frame = self.stack.at(ply);
         frame.piece_to = PieceTo::NONE;
-        frame.butterfly = None;
-        frame.capture_kind = None;
+        frame.played = Played::Null;
         frame.reduction = 0;
         self.thread.nodes += 1;
         let (passed, undo) = self.game.make_null_move(position);

@@ -4,6 +4,21 @@ use super::ordering::{Butterfly, LOW_PLIES, PieceTo, PriorMoves};
 use super::tunables;
 use crate::eval::score::Score;
 
+/// The kind of a move, with its place in the history of that kind.
+#[derive(Clone, Copy)]
+pub(super) enum Played {
+    Null,
+    Quiet(Butterfly),
+    Noisy { capture_kind: u8 },
+}
+
+impl Played {
+    #[inline(always)]
+    pub(super) fn is_quiet(self) -> bool {
+        matches!(self, Self::Quiet(_))
+    }
+}
+
 /// What the search remembers about one ply of the current line.
 #[derive(Clone, Copy)]
 pub(super) struct Frame<M> {
@@ -11,10 +26,7 @@ pub(super) struct Frame<M> {
     pub(super) eval: Option<Score>,
     /// The move being searched: none for a null move.
     pub(super) piece_to: PieceTo,
-    /// That move's place in butterfly history, if it is quiet.
-    pub(super) butterfly: Option<Butterfly>,
-    /// Its place in capture history, if it is noisy.
-    pub(super) capture_kind: Option<u8>,
+    pub(super) played: Played,
     /// Its history, unless it is a move of quiescence.
     pub(super) history: i32,
     pub(super) was_pv: bool,
@@ -37,8 +49,7 @@ impl<M: Copy> Stack<M> {
         let blank = Frame {
             eval: None,
             piece_to: PieceTo::NONE,
-            butterfly: None,
-            capture_kind: None,
+            played: Played::Null,
             history: 0,
             was_pv: false,
             moves_tried: 0,

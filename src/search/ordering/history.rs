@@ -33,14 +33,14 @@ impl Counter {
     pub(crate) fn add(&mut self, amount: i32) {
         self.0 = (self.get() + amount - self.get() * amount.abs() / LIMIT) as i16;
     }
+}
 
-    /// For correction history: notes that a search of `depth` beat the evaluation by `error`.
-    #[inline(always)]
-    pub(crate) fn correct(&mut self, error: Score, depth: i32) {
-        let damping = tunables::correction_damping();
-        let error = error * damping * 3 / 2 / (error.abs() + damping);
-        self.add((error * depth * tunables::correction_rate() / 16).clamp(-LIMIT / 4, LIMIT / 4));
-    }
+/// What correction history gains when a search of `depth` beats the evaluation by `error`.
+#[inline(always)]
+fn correction_bonus(error: Score, depth: i32) -> i32 {
+    let damping = tunables::correction_damping();
+    let error = error * damping * 3 / 2 / (error.abs() + damping);
+    (error * depth * tunables::correction_rate() / 16).clamp(-LIMIT / 4, LIMIT / 4)
 }
 
 /// A piece and where it went, or none.
@@ -182,8 +182,9 @@ impl<P: SearchPosition> Histories<P> {
 
     #[inline(always)]
     pub(crate) fn correct(&mut self, position: &P, prior: PriorMoves, error: Score, depth: i32) {
+        let bonus = correction_bonus(error, depth);
         for (table, (key, _)) in self.corrections.iter_mut().zip(position.correction_keys(prior)) {
-            table[key as usize % CORRECTION_SLOTS][position.side()].correct(error, depth);
+            table[key as usize % CORRECTION_SLOTS][position.side()].add(bonus);
         }
     }
 }
@@ -244,11 +245,7 @@ mod tests {
 
     #[test]
     fn a_mate_teaches_a_correction_little_more_than_a_lost_piece() {
-        let taught = |error| {
-            let mut counter = Counter(0);
-            counter.correct(error, 1);
-            counter.get()
-        };
+        let taught = |error| correction_bonus(error, 1);
         assert!(0 < taught(600) && taught(600) < taught(30_000) && taught(30_000) < 2 * taught(600));
     }
 }

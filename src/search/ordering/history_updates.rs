@@ -4,6 +4,7 @@ use crate::eval::score::Score;
 use crate::search::games::{SearchGame, SearchPosition};
 use crate::search::node::Node;
 use crate::search::searcher::Searcher;
+use crate::search::stack::Played;
 use crate::search::table::PackedMove;
 use crate::search::tunables;
 use arrayvec::ArrayVec;
@@ -75,7 +76,7 @@ impl<G: SearchGame> Searcher<'_, G> {
             self.histories.update(node.position, node.prior, mv, amount);
         }
         let parent = *self.stack.before(node.ply, 1);
-        if parent.butterfly.is_some() && parent.moves_tried <= 3 && !node.position.is_second_move() {
+        if parent.played.is_quiet() && parent.moves_tried <= 3 && !node.position.is_second_move() {
             let amount = malus(node.depth + 1) * tunables::tt_cutoff_malus() / 64;
             self.update_parent_continuation(node, -amount);
         }
@@ -102,9 +103,9 @@ impl<G: SearchGame> Searcher<'_, G> {
         if node.excluded.is_some() || node.position.is_second_move() {
             return;
         }
-        if let Some(kind) = parent.capture_kind {
+        if let Played::Noisy { capture_kind: kind } = parent.played {
             self.histories.update_capture(kind.into(), parent.piece_to, tunables::capture_refutation_bonus());
-        } else if let Some(butterfly) = parent.butterfly {
+        } else if let Played::Quiet(butterfly) = parent.played {
             let amount = bonus_for_refutation(node, parent.moves_tried);
             self.histories.update_butterfly(butterfly, amount);
             self.update_parent_continuation(node, amount);

@@ -23,7 +23,7 @@ impl<G: SearchGame> Searcher<'_, G> {
         node: &Node<G::Position>,
     ) -> Result<Singularity, Stopped> {
         let Node { depth, ply, .. } = *node;
-        let may_extend = !N::IS_ROOT && node.excluded.is_none() && ply < 2 * self.thread.root.depth as usize;
+        let may_extend = !N::IS_ROOT && node.excluded.is_none() && self.thread.root.may_extend_at(ply);
         let Some(beta) = singular_beta(node, N::IS_PV).filter(|_| may_extend) else {
             return Ok(Singularity::Extend(i32::from(may_extend && looks_singular(node))));
         };

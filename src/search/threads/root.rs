@@ -55,6 +55,12 @@ impl<M: Copy + PartialEq> Root<M> {
         self.mean_score = if self.has_move { (self.mean_score + score) / 2 } else { score };
     }
 
+    /// Extensions stop at twice the iteration's depth, or they could feed each other without end.
+    #[inline(always)]
+    pub(crate) fn may_extend_at(&self, ply: usize) -> bool {
+        ply < 2 * self.depth as usize
+    }
+
     /// The most depth for a node at which only a shorter mate can matter. Nothing is pruned there, so a mate that turns
     /// up in a deep iteration would start an exhaustive search. This lets that search deepen by steps like any other.
     #[inline(always)]
