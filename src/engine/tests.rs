@@ -136,6 +136,16 @@ fn a_mate_search_ends_when_there_is_none() {
 }
 
 #[test]
+fn a_longer_mate_does_not_end_a_mate_search() {
+    for fen in ["8/2K5/8/6k1/1p6/Q5nR/8/8 w - -", "8/8/7p/8/6nk/3K4/2Q5/6R1 w - -", "8/8/8/1n3Q2/8/2K1R1p1/8/6k1 w - -"]
+    {
+        let watch = |news| assert!(!matches!(news, crate::Progress::NoMate(_)), "{fen}");
+        let analysis = Engine::new().analyse(&game(fen), Search::new(Limits::default().mate(4)), watch);
+        assert_eq!(analysis.mate(), Some(4), "{fen}");
+    }
+}
+
+#[test]
 fn a_mate_search_for_the_loser_gives_the_true_distance() {
     let mut lost = game("8/7P/6Rk/p6p/7N/B7/K7/8 b - -");
     let analysis = Engine::new().search(&lost, Limits::default().mate(3));

@@ -8,6 +8,7 @@ use super::ordering::{Butterfly, Counter, Failures, Histories, MovePicker, Piece
 use super::pruning::{LmrContext, Pruning, late_move_reduction, lmp_limit, move_pruning};
 use super::pruning::{extension_of_rivals, first_move_depth, is_cutoff, reduced_depth};
 use super::searcher::Searcher;
+use super::stack::Played;
 use super::table::Entry;
 use super::threads::{Root, SearchThread};
 use super::tunables::trial;
@@ -245,7 +246,7 @@ fn the_last_moves_history_never_sways_a_decided_score() {
         let position = position(fen);
         let stand_pat = |history| {
             with_searcher(&position, |searcher| {
-                (searcher.stack.at(0).butterfly, searcher.stack.at(0).history) = (Some(Butterfly(0)), history);
+                (searcher.stack.at(0).played, searcher.stack.at(0).history) = (Played::Quiet(Butterfly(0)), history);
                 searcher.quiescence::<PvNode>(&position, -INFINITY, INFINITY, 1).unwrap()
             })
         };

@@ -97,7 +97,7 @@ impl MateProver {
         if self.has_mate {
             return ControlFlow::Break(());
         }
-        let mated_in = score::moves_to_mate(report.score()).map(i32::unsigned_abs);
+        let mated_in = score::moves_to_mate(report.score()).filter(|&moves| moves <= 0).map(i32::unsigned_abs);
         if mated_in.is_none() && !(self.is_finished() && report.depth >= FALLBACK_DEPTH) {
             return ControlFlow::Continue(());
         }
