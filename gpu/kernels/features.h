@@ -254,7 +254,10 @@ struct SideFeatures {
         Bitboard pushes = us.pieces[PAWN] << 8 & ~occupied;
         bool is_ours = has(us.all, shield), can_step_off = has(pushes >> 8, shield) && slider % 8 != target % 8;
         bool can_strike = role != KING && attacks(role, shield, occupied) & (them.all | (us.checks_on(them) & ~us.all));
-        bool has_sting = is_ours ? can_strike || can_step_off : has(us.reach[PAWN] | beside(pushes) << 8, shield);
+        // In the engine a push to the last rank wraps round to attack the first, and stored networks have learned it
+        // so.
+        Bitboard pushed_reach = beside(pushes) << 8 | beside(pushes) >> 56;
+        bool has_sting = is_ours ? can_strike || can_step_off : has(us.reach[PAWN] | pushed_reach, shield);
         return Feature{}
             .has(us.pieces[QUEEN], slider)
             .level(role, 5)

@@ -84,6 +84,8 @@ def test_the_moves_are_the_legal_ones(device):
 def test_a_saved_network_scores_as_it_does_in_the_engine(device, network, tmp_path):
     network.save(tmp_path / "saved.nnue")
     fens = [board.fen() for board in random_boards() if not board.is_check()]
+    about_to_queen = chess.Board("1nbkr3/4n1pP/r1p2p2/1B1pp3/RP1PNP1P/3QP3/6K1/2q3bR b - -")
+    fens += [about_to_queen.fen(), about_to_queen.mirror().fen()]
     commands = f"setoption name UCI_Chess960 value true\nsetoption name EvalFile value {tmp_path / 'saved.nnue'}\n"
     commands += "".join(f"position fen {fen}\neval\n" for fen in fens)
     output = subprocess.run([ENGINE], input=commands, text=True, capture_output=True, check=True).stdout
