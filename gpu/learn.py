@@ -14,7 +14,7 @@ from device import Device, PlayingNetwork, Recipe
 from model import Model
 from network import Network, Refusal
 
-# The players have an average of the recent weights, which is stronger than the last ones. A round moves it by this share.
+# The players have an average of the recent weights, which scatters less than the last ones. A round moves it by this share.
 AVERAGING = 0.03
 # For this last part of a rate that falls to zero the output weights are fixed, and the others make up for their rounding.
 SETTLING_SHARE = 0.03
@@ -95,8 +95,8 @@ def learn(options: argparse.Namespace) -> None:
             print(f"{elapsed:.0f} s: {played}, loss {loss:.6f}, scale {scale:.2f}", flush=True)
     last = model.network(positions, is_averaged=options.final_rate > 0)
     last.save(options.out)
-    average.set({name: device.xp.asarray(values) for name, values in last.weights.items()})
-    result = arena.match(player(average, 3), player(first, 3))
+    final = PlayingNetwork(device, last)
+    result = arena.match(player(final, 3), player(first, 3))
     print(f"{positions:,} positions, {model.steps:,} steps. Against the first network: {result}")
 
 

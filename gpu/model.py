@@ -41,12 +41,13 @@ class Model:
         xp, width = device.xp, network.width
         stored = {name: xp.asarray(values, np.float32) for name, values in network.weights.items()}
         inputs = stored["inputs"] / INPUT_UNIT
+        shared = inputs.mean(axis=0)
         self.weights = {
             "output_biases": Weights(device, stored["output_biases"] / SCORE_UNIT, speed=5, limit=math.inf),
             "outputs": Weights(device, stored["outputs"] / OUTPUT_UNIT),
             "biases": Weights(device, stored["biases"] / INPUT_UNIT),
-            "shared": Weights(device, inputs.mean(axis=0)),
-            "special": Weights(device, inputs - inputs.mean(axis=0), speed=0.5),
+            "shared": Weights(device, shared),
+            "special": Weights(device, inputs - shared, speed=0.5),
             "features": Weights(device, stored["features"] / INPUT_UNIT, limit=FEATURE_LIMIT),
             "uncertainty": Weights(device, stored["uncertainty"] / UNCERTAINTY_UNIT, speed=0.3),
         }

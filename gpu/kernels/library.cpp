@@ -38,7 +38,7 @@ extern "C" int replay(Position* line, bool is_black, const Move* moves, int leng
         MoveGenerator(board).list_all([&](Move legal) { is_legal |= legal.bits == listed_as; });
         if (!is_legal) return false;
         line[ply + 1] = line[ply].after(move);
-        line[ply].target = !board.is_check() && (move.is_quiet() || line[ply].is_losing(move));
+        line[ply].target = line[ply].is_calm(move);
     }
     return true;
 }

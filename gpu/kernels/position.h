@@ -116,4 +116,8 @@ struct Position {
         }
         return side == ours;
     }
+
+    // Whether to learn from it, where `move` is best. Quiescence deals with checks and captures, but only the network
+    // can see a sacrifice.
+    INLINE bool is_calm(Move move) const { return !is_check() && (move.is_quiet() || is_losing(move)); }
 };

@@ -5,7 +5,7 @@
 
 // Tablebases label the positions with no more pieces.
 constexpr int TABLEBASE_PIECES = 4;
-constexpr int LONGEST_GAME = 300;
+constexpr int MOST_ENDING_PIECES = 12, LONGEST_GAME = 300;
 constexpr int LOPSIDED_SCORE = 600, WON_SCORE = 1500;
 // These part the many games of each opening. They are not learned, and are often explored.
 constexpr int PARTING_PLIES = 4;
@@ -60,13 +60,11 @@ struct SelfPlay {
         const Node& root = game.search.root();
         const Position position = root.position;
         bool has_moves = root.listed > 0, is_known = count(position.occupied()) <= TABLEBASE_PIECES;
-        bool is_parting = game.search.game_ply < PARTING_PLIES && count(position.occupied()) > 12;
+        bool is_parting = game.search.game_ply < PARTING_PLIES && count(position.occupied()) > MOST_ENDING_PIECES;
         Move move = root.best_move;
         game.trace[game.traced] = position;
         game.scores[game.traced] = root.best;
-        // Quiescence deals with checks and captures, but only the network can see a sacrifice.
-        game.is_calm[game.traced++] =
-            has_moves && !is_known && !is_parting && !root.is_check && (move.is_quiet() || position.is_losing(move));
+        game.is_calm[game.traced++] = has_moves && !is_known && !is_parting && position.is_calm(move);
         bool is_over = game.is_decided(root.best) || !has_moves || is_known || game.search.game_ply >= game.last_ply;
         float exploration = (is_parting ? PARTING_EXPLORATION : recipe.exploration) / (root.best > 0 ? 1 : 4);
         if (!is_over && game.random.chance(exploration)) move = explored(root, game.random);
