@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from network import CHESS, Refusal
 
-HEADER = b"SCACGAME" + struct.pack("<I", 2) + CHESS
+HEADERS = [b"SCACGAME" + struct.pack("<I", 1), b"SCACGAME" + struct.pack("<I", 2) + CHESS]
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -"
 # `Position` in `kernels/position.h`.
 LAYOUT = struct.Struct("<4Q4B2H")
@@ -55,8 +55,9 @@ def position_of(fen: str) -> bytes:
 
 def games_in(path: Path) -> Iterator[bytes]:
     """A last game that is still being written is left out."""
-    data, offset = path.read_bytes(), len(HEADER)
-    if not data.startswith(HEADER):
+    data = path.read_bytes()
+    offset = sum(len(header) for header in HEADERS if data.startswith(header))
+    if not offset:
         raise Refusal(f"{path}: this is no file of chess games from `scacchia selfplay`")
     while offset + 6 <= len(data):
         length, checksum = struct.unpack_from("<HI", data, offset)

@@ -155,6 +155,11 @@ def test_steps_lower_the_loss(device, network, arena):
     assert sum(losses[-5:]) < 0.7 * sum(losses[:5])
 
 
+def test_games_of_version_1_give_their_openings(device):
+    path = ROOT / "tests/fixtures/run-v1/0001.games"
+    assert len(games.read([path], device.library, 1).openings) == len(list(games.games_in(path))) > 0
+
+
 def learn(start, out, games_file):
     arguments = ["--cpu", "--from", start, "--out", out, "--games", games_file, "--seconds", "1", "--width", "1024"]
     return subprocess.run(
