@@ -49,6 +49,12 @@ impl Cpu for Avx2 {
     }
 
     #[inline(always)]
+    fn four_meetings(self, sets: [&Octet; 4], squares: [u64; 4]) -> [u8; 4] {
+        // SAFETY: `self` exists only if `detect` found AVX2.
+        unsafe { four_meetings(sets, squares) }
+    }
+
+    #[inline(always)]
     fn add_words_and_high_bytes(self, sums: Block, words: &HalfBlock) -> Block {
         let [mut wholes, mut highs]: [[__m256i; 2]; 2] = bytemuck::cast(sums);
         let words: &[__m256i; 2] = bytemuck::cast_ref(words);
@@ -112,4 +118,20 @@ fn meetings(sets: &Octet, squares: u64) -> u8 {
         _mm256_movemask_pd(_mm256_castsi256_pd(is_empty))
     };
     !(misses(low) | misses(high) << 4) as u8
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+fn four_meetings(sets: [&Octet; 4], squares: [u64; 4]) -> [u8; 4] {
+    // Narrowing with saturation keeps a lane from becoming zero. Three times over, it leaves a byte of each set.
+    let met = |each: usize| {
+        let ([low, high], squares): (&[__m256i; 2], _) =
+            (bytemuck::cast_ref(sets[each]), _mm256_set1_epi64x(squares[each] as i64));
+        _mm256_packs_epi32(_mm256_and_si256(*low, squares), _mm256_and_si256(*high, squares))
+    };
+    let bytes = _mm256_packs_epi16(_mm256_packs_epi32(met(0), met(1)), _mm256_packs_epi32(met(2), met(3)));
+    // It also mixes them up.
+    let order = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15));
+    let bytes = _mm256_shuffle_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(bytes), order);
+    (!_mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_setzero_si256()))).to_le_bytes()
 }

@@ -119,6 +119,17 @@ pub(crate) trait Cpu: Copy + Send + Sync {
         !narrow(bytemuck::cast(halves)).simd_eq(i16x8::splat(0)).to_bitmask() as u8
     }
 
+    /// [`Self::meetings`], four at a time.
+    #[inline(always)]
+    fn four_meetings(self, sets: [&Octet; 4], squares: [u64; 4]) -> [u8; 4] {
+        [
+            self.meetings(sets[0], squares[0]),
+            self.meetings(sets[1], squares[1]),
+            self.meetings(sets[2], squares[2]),
+            self.meetings(sets[3], squares[3]),
+        ]
+    }
+
     /// Adds `words` to the first half of `sums`, and their high bytes to the second. The compiler does not reliably find
     /// wide vectors for this.
     #[inline(always)]
@@ -239,6 +250,10 @@ impl Cpu for Best {
         with_cpu!(self, |cpu| cpu.meetings(sets, squares))
     }
 
+    fn four_meetings(self, sets: [&Octet; 4], squares: [u64; 4]) -> [u8; 4] {
+        with_cpu!(self, |cpu| cpu.four_meetings(sets, squares))
+    }
+
     fn add_words_and_high_bytes(self, sums: Block, words: &HalfBlock) -> Block {
         with_cpu!(self, |cpu| cpu.add_words_and_high_bytes(sums, words))
     }
@@ -302,8 +317,11 @@ mod tests {
             let (values, weights) = (blocks(400.0), blocks(128.0).map(|block| Block(block.0.map(|w| w.max(-127)))));
             let pairs = values.iter().flat_map(|block| block.0).zip(weights.iter().flat_map(|block| block.0));
             let expected: i32 = pairs.map(|(v, w)| i32::from(v.clamp(0, 255)).pow(2) * i32::from(w)).sum();
-            let (sets, squares) = (Octet([(); 8].map(|()| 1 << random.below(64))), random.next());
-            let met: u8 = (0..8).filter(|&set| sets.0[set] & squares != 0).map(|set| 1 << set).sum();
+            let sets = [(); 4].map(|()| Octet([(); 8].map(|()| 1 << random.below(64))));
+            let squares = [(); 4].map(|()| random.next());
+            let met: [u8; 4] = std::array::from_fn(|each| {
+                (0..8).filter(|&set| sets[each].0[set] & squares[each] != 0).map(|set| 1 << set).sum()
+            });
             let mut product_weights = [ProductWeights::zeroed(); 3];
             bytemuck::cast_slice_mut(&mut product_weights).fill_with(|| random.next() as i8);
             let term = |neuron: usize, index: usize| {
@@ -321,7 +339,8 @@ mod tests {
                     path.name()
                 );
                 assert_eq!(path.weighted_squares(&values, &weights), expected, "{}", path.name());
-                assert_eq!(path.meetings(&sets, squares), met, "{}", path.name());
+                assert_eq!(path.meetings(&sets[0], squares[0]), met[0], "{}", path.name());
+                assert_eq!(path.four_meetings(sets.each_ref(), squares), met, "{}", path.name());
             }
         }
     }

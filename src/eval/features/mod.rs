@@ -29,6 +29,19 @@ pub(crate) const FEATURE_ROWS: usize = FeatureSet::Tactics.rows();
 /// The rows that a position chooses, as White sees it. Black sees the other row of each pair.
 pub(crate) type Features = ArrayVec<u16, 94>;
 
+/// Receives such rows, as they are found.
+pub(crate) trait Rows {
+    fn note(&mut self, row: u16);
+}
+
+impl Rows for Features {
+    #[inline(always)]
+    fn note(&mut self, row: u16) {
+        // Only a composed position could fill the list, and it then loses its last tactical features.
+        self.try_push(row).ok();
+    }
+}
+
 /// How closely a network looks at a position. Each look adds to the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum FeatureSet {
@@ -59,7 +72,7 @@ impl Board<'_> {
     }
 
     #[inline(always)]
-    pub(crate) fn list_tactics(&self, rows: &mut Features) {
+    pub(crate) fn list_tactics(&self, rows: &mut impl Rows) {
         tactics::list(self, rows);
     }
 }
@@ -70,8 +83,7 @@ const fn after(first: usize, values: usize) -> Range<usize> {
 
 /// Notes a feature of `side` whose values have these `numbers`.
 #[inline(always)]
-fn note(rows: &mut Features, numbers: Range<usize>, side: Color, each: Feature) {
+fn note(rows: &mut impl Rows, numbers: Range<usize>, side: Color, each: Feature) {
     debug_assert_eq!(numbers.len(), each.values);
-    // Only a composed position could fill the list, and it then loses its last tactical features.
-    rows.try_push(((numbers.start + each.value) * 2 + side.index()) as u16).ok();
+    rows.note(((numbers.start + each.value) * 2 + side.index()) as u16);
 }

@@ -81,11 +81,14 @@ impl Outlook {
         let gained = sight & !mover.sight;
         let lost = mover.sight & !sight & !(self.occupied ^ mover.others);
         let is_safe = self.havens[role].has(to);
+        let questions = [&self.landing[usize::from(role == Pawn)], &self.offence, &self.defence, &self.neglect];
+        let [landing, offence, defence, neglect] =
+            cpu.four_meetings(questions, [to.bit().0, gained.0, gained.0, lost.0]);
         [
-            number(1, role, mover.is_attacked, cpu.meetings(&self.landing[usize::from(role == Pawn)], to.bit().0)),
-            number(2, role, is_safe, cpu.meetings(&self.offence, gained.0)),
-            number(3, role, is_safe, cpu.meetings(&self.defence, gained.0)),
-            number(4, role, is_safe, cpu.meetings(&self.neglect, lost.0)),
+            number(1, role, mover.is_attacked, landing),
+            number(2, role, is_safe, offence),
+            number(3, role, is_safe, defence),
+            number(4, role, is_safe, neglect),
         ]
     }
 }

@@ -2,7 +2,7 @@
 
 use super::army::{Army, Board};
 use super::digits::Feature;
-use super::{Features, after, note, sides};
+use super::{Rows, after, note, sides};
 use crate::rules::chess::Role::{self, Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::rules::chess::attacks;
 use crate::rules::chess::{Bitboard, Color, Square};
@@ -18,7 +18,7 @@ pub(super) const END: usize = CHECKS.end;
 
 /// Where it can, one loop serves both sides, since the end of each costs a mispredicted branch.
 #[inline(always)]
-pub(super) fn list(board: &Board, rows: &mut Features) {
+pub(super) fn list(board: &Board, rows: &mut impl Rows) {
     let [white, black] = &board.armies;
     // These two are always there, and so tell the network that it is shown the tactical features.
     note(rows, DEVELOPMENTS, Color::White, development(white, black, board.castling));
@@ -114,7 +114,7 @@ fn half_rank(us: &Army, square: Square) -> usize {
 
 /// Finds the `targets` that one piece shields from a slider that moves like `kind`.
 #[inline(always)]
-fn list_lines(board: &Board, kind: Role, targets: Bitboard, rows: &mut Features) {
+fn list_lines(board: &Board, kind: Role, targets: Bitboard, rows: &mut impl Rows) {
     for slider in board.roles[kind] | board.roles[Queen] {
         let (us, them) = board.sides_at(slider);
         let near = attacks::of(kind, us.color, slider, board.occupied);
@@ -151,7 +151,7 @@ fn line(board: &Board, us: &Army, them: &Army, [slider, target]: [Square; 2]) ->
 
 /// Each square from which we could give check, safe or not.
 #[inline(always)]
-fn list_checks(board: &Board, us: &Army, them: &Army, rows: &mut Features) {
+fn list_checks(board: &Board, us: &Army, them: &Army, rows: &mut impl Rows) {
     let by_knight = attacks::knight(them.king);
     let by_bishop = them.king_diagonals & us.reach[Bishop];
     let by_rook = them.king_orthogonals & us.reach[Rook];

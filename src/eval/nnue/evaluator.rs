@@ -4,6 +4,7 @@ use super::accumulator::AccumulatorStack;
 use super::head::{Head, Products, Readout, Squares};
 use super::inputs::output_bucket;
 use super::network::Network;
+use super::packed::Prefetcher;
 use crate::cpu::{Cpu, featured, with_best_cpu};
 use crate::eval::Uncertainty;
 use crate::eval::features::{Board, FeatureSet, Features};
@@ -93,7 +94,8 @@ impl Evaluator {
                 return (score, uncertainty);
             }
             features.clear();
-            board.list_tactics(&mut features);
+            let weights = network.packed_features().unwrap_or_default();
+            board.list_tactics(&mut Prefetcher { features: &mut features, weights });
             head.add_features(cpu, &features);
             head.output(cpu)
         })

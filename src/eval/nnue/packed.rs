@@ -1,6 +1,7 @@
 //! Rows of weights at one byte each. Adding up features waits on memory, and these take half as much.
 
-use crate::cpu::{Block, Cpu, HalfBlock, LANES};
+use crate::cpu::{Block, Cpu, HalfBlock, LANES, prefetch};
+use crate::eval::features::{Features, Rows};
 use crate::memory::LargeSlice;
 use bytemuck::Zeroable;
 
@@ -20,6 +21,23 @@ pub(super) fn pack(rows: &[Block]) -> Option<LargeSlice<PackedRow>> {
         packed.0 = std::array::from_fn(|lane| row.0[HALF + lane] << 8 | row.0[lane].wrapping_add(OFFSET));
     }
     (stray_bits == 0).then_some(packed)
+}
+
+/// Asks for the weights of each feature as it is listed, so that they arrive while the next is being found.
+pub(super) struct Prefetcher<'a> {
+    pub(super) features: &'a mut Features,
+    pub(super) weights: &'a [PackedRow],
+}
+
+impl Rows for Prefetcher<'_> {
+    #[inline(always)]
+    fn note(&mut self, row: u16) {
+        if let Some([one, other]) = self.weights.as_chunks().0.get(usize::from(row / 2)) {
+            prefetch(one);
+            prefetch(other);
+        }
+        self.features.note(row);
+    }
 }
 
 /// A sum of packed rows. The low bytes are never unpacked: they are what the words add up to beyond the high ones.

@@ -98,8 +98,12 @@ impl PolicyEvaluator {
         let weights = self.policy.weights();
         let orientation = orientation(position);
         let (seen, map) = &mut self.maps[orientation.index() % Orientation::PER_BUCKET];
-        for square in seen.differences(position) {
-            let (old, new) = (layer(orientation, seen, square), layer(orientation, position, square));
+        let changed = seen.differences(position);
+        let (departures, arrivals) = (changed & seen.occupied(), changed & position.occupied());
+        let (mut olds, mut news) = (departures.into_iter(), arrivals.into_iter());
+        for _ in 0..departures.count().max(arrivals.count()) {
+            let old = olds.next().and_then(|square| layer(orientation, seen, square));
+            let new = news.next().and_then(|square| layer(orientation, position, square));
             map.exchange(
                 old.map_or(&BLANK, |old| &weights.layers[old]),
                 new.map_or(&BLANK, |new| &weights.layers[new]),

@@ -10,22 +10,23 @@ pub(crate) const ALL: u8 = NOISY | QUIET;
 
 /// Receives moves a set at a time.
 pub(crate) trait Sink {
-    /// Moves of one piece.
-    fn take(&mut self, from: Square, targets: Bitboard, kind: MoveKind);
+    /// Moves of one piece, which goes as a `role` does. Only under [`QUIET`] do a queen's come as her own, and not as a
+    /// bishop's and a rook's.
+    fn take(&mut self, role: Role, from: Square, targets: Bitboard, kind: MoveKind);
     /// Moves of several pawns, each `step` behind its target.
     fn take_pawns(&mut self, step: i8, targets: Bitboard, kind: MoveKind);
 
     /// The captures and the quiet moves of one piece.
     #[inline(always)]
-    fn take_both(&mut self, from: Square, targets: Bitboard, prey: Bitboard) {
-        self.take(from, targets & prey, MoveKind::CAPTURE);
-        self.take(from, targets & !prey, MoveKind::QUIET);
+    fn take_both(&mut self, role: Role, from: Square, targets: Bitboard, prey: Bitboard) {
+        self.take(role, from, targets & prey, MoveKind::CAPTURE);
+        self.take(role, from, targets & !prey, MoveKind::QUIET);
     }
 }
 
 impl Sink for MoveList {
     #[inline(always)]
-    fn take(&mut self, from: Square, targets: Bitboard, kind: MoveKind) {
+    fn take(&mut self, _: Role, from: Square, targets: Bitboard, kind: MoveKind) {
         for to in targets {
             self.push(Move::new(from, to, kind));
         }
@@ -43,7 +44,7 @@ struct Tally(usize);
 
 impl Sink for Tally {
     #[inline(always)]
-    fn take(&mut self, _: Square, targets: Bitboard, _: MoveKind) {
+    fn take(&mut self, _: Role, _: Square, targets: Bitboard, _: MoveKind) {
         self.0 += targets.count();
     }
 
@@ -53,7 +54,7 @@ impl Sink for Tally {
     }
 
     #[inline(always)]
-    fn take_both(&mut self, _: Square, targets: Bitboard, _: Bitboard) {
+    fn take_both(&mut self, _: Role, _: Square, targets: Bitboard, _: Bitboard) {
         self.0 += targets.count();
     }
 }
@@ -96,25 +97,22 @@ impl Position {
     pub(crate) fn generate<const WANTED: u8>(&self, sink: &mut impl Sink) {
         let ours = self.by_color(self.side);
         let king = self.king(self.side);
-        let occupied = self.occupied();
         if !self.checkers().has_several() {
             let allowed = self.check_answers();
             self.pawn_moves::<WANTED>(sink, allowed);
             for from in self.role(Role::Knight) & ours & !self.pinned() {
-                self.emit::<WANTED>(sink, from, attacks::knight(from) & allowed);
+                self.emit::<WANTED>(sink, Role::Knight, from, attacks::knight(from) & allowed);
             }
-            for from in self.diagonal_sliders() & ours {
-                self.emit::<WANTED>(sink, from, attacks::bishop(from, occupied) & allowed & self.pin_ray(king, from));
-            }
-            for from in self.orthogonal_sliders() & ours {
-                self.emit::<WANTED>(sink, from, attacks::rook(from, occupied) & allowed & self.pin_ray(king, from));
-            }
+            let split_queens = self.role(Role::Queen).only_if(WANTED != QUIET);
+            self.slides::<WANTED>(sink, Role::Bishop, self.role(Role::Bishop) | split_queens, allowed);
+            self.slides::<WANTED>(sink, Role::Rook, self.role(Role::Rook) | split_queens, allowed);
+            self.slides::<WANTED>(sink, Role::Queen, self.role(Role::Queen) ^ split_queens, allowed);
         }
-        self.emit::<WANTED>(sink, king, self.king_steps());
+        self.emit::<WANTED>(sink, Role::King, king, self.king_steps());
         if WANTED & QUIET != 0 {
             for rook in self.castling & ours {
                 if self.can_castle(king, rook) {
-                    sink.take(king, rook.bit(), MoveKind::CASTLE);
+                    sink.take(Role::King, king, rook.bit(), MoveKind::CASTLE);
                 }
             }
         }
@@ -204,11 +202,19 @@ impl Position {
     }
 
     #[inline(always)]
-    fn emit<const WANTED: u8>(&self, sink: &mut impl Sink, from: Square, targets: Bitboard) {
+    fn slides<const WANTED: u8>(&self, sink: &mut impl Sink, role: Role, pieces: Bitboard, allowed: Bitboard) {
+        for from in pieces & self.by_color(self.side) {
+            let reach = attacks::of(role, self.side, from, self.occupied());
+            self.emit::<WANTED>(sink, role, from, reach & allowed & self.pin_ray(self.king(self.side), from));
+        }
+    }
+
+    #[inline(always)]
+    fn emit<const WANTED: u8>(&self, sink: &mut impl Sink, role: Role, from: Square, targets: Bitboard) {
         match WANTED {
-            NOISY => sink.take(from, targets & self.by_color(!self.side), MoveKind::CAPTURE),
-            QUIET => sink.take(from, targets & !self.occupied(), MoveKind::QUIET),
-            _ => sink.take_both(from, targets & !self.by_color(self.side), self.by_color(!self.side)),
+            NOISY => sink.take(role, from, targets & self.by_color(!self.side), MoveKind::CAPTURE),
+            QUIET => sink.take(role, from, targets & !self.occupied(), MoveKind::QUIET),
+            _ => sink.take_both(role, from, targets & !self.by_color(self.side), self.by_color(!self.side)),
         }
     }
 
@@ -221,7 +227,7 @@ impl Position {
         }
         if WANTED & NOISY != 0 && self.en_passant.any() {
             for from in self.en_passant_capturers(self.en_passant.first()) {
-                sink.take(from, self.en_passant, MoveKind::EN_PASSANT);
+                sink.take(Role::Pawn, from, self.en_passant, MoveKind::EN_PASSANT);
             }
         }
     }

@@ -147,7 +147,10 @@ impl Cluster {
 
     #[inline(always)]
     fn find(&self, key: u64) -> Option<usize> {
-        (0..WAYS).find(|&way| self.keys[way].load(Relaxed) == key as u16)
+        // Which way has the key cannot be foreseen, so no branch asks.
+        let matches = |way: usize| u32::from(self.keys[way].load(Relaxed) == key as u16) << way;
+        let ways = matches(0) | matches(1) | matches(2);
+        (ways != 0).then_some((ways.trailing_zeros() as usize).min(WAYS - 1))
     }
 
     #[inline(always)]

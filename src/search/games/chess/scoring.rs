@@ -66,7 +66,7 @@ impl ChessMoves {
     #[inline(always)]
     fn list<const WANTED: u8>(&mut self, position: &Position, scorer: impl Scorer) -> (i32, i32) {
         self.0.clear();
-        let mut lister = Lister { position, scorer, queue: &mut self.0, total: 0, best: i32::MIN };
+        let mut lister = Lister { scorer, queue: &mut self.0, total: 0, best: i32::MIN };
         position.generate::<WANTED>(&mut lister);
         let Lister { total, best, .. } = lister;
         self.0.seal();
@@ -93,8 +93,8 @@ impl<'a> HistoryScorer<'a> {
     }
 
     #[inline(always)]
-    fn score(&self, piece: Piece, mv: Move) -> i32 {
-        self.histories.score(butterfly(self.side, self.threats, mv), piece_to(piece, mv.to()))
+    fn score(&self, role: Role, mv: Move) -> i32 {
+        self.histories.score(butterfly(self.side, self.threats, mv), piece_to(Piece::new(self.side, role), mv.to()))
     }
 }
 
@@ -102,7 +102,7 @@ trait Scorer {
     /// What all the moves of one piece share.
     type Origin;
 
-    fn origin(&self, piece: Piece, from: Square) -> Self::Origin;
+    fn origin(&self, role: Role, from: Square) -> Self::Origin;
     fn score(&self, origin: &Self::Origin, mv: Move) -> i32;
 }
 
@@ -116,7 +116,7 @@ impl Scorer for NoisyScorer<'_> {
     type Origin = ();
 
     #[inline(always)]
-    fn origin(&self, _: Piece, _: Square) {}
+    fn origin(&self, _: Role, _: Square) {}
 
     #[inline(always)]
     fn score(&self, (): &(), mv: Move) -> i32 {
@@ -137,16 +137,16 @@ struct QuietScorer<'a, C> {
 
 impl<C: Cpu> Scorer for QuietScorer<'_, C> {
     /// With the squares from which the piece would give check.
-    type Origin = (Piece, Departure, Bitboard);
+    type Origin = (Role, Departure, Bitboard);
 
     #[inline(always)]
-    fn origin(&self, piece: Piece, from: Square) -> Self::Origin {
-        (piece, self.ratings.departure(self.cpu, piece.role(), from), self.position.checking_squares(piece.role()))
+    fn origin(&self, role: Role, from: Square) -> Self::Origin {
+        (role, self.ratings.departure(self.cpu, role, from), self.position.checking_squares(role))
     }
 
     #[inline(always)]
-    fn score(&self, (piece, departure, checks): &Self::Origin, mv: Move) -> i32 {
-        self.histories.score(*piece, mv)
+    fn score(&self, (role, departure, checks): &Self::Origin, mv: Move) -> i32 {
+        self.histories.score(*role, mv)
             + when(checks.has(mv.to()), tunables::check_priority())
             + self.ratings.rating(self.cpu, departure, mv.to()) * tunables::policy_priority()
     }
@@ -156,23 +156,22 @@ impl<C: Cpu> Scorer for QuietScorer<'_, C> {
 struct EvasionScorer<'a>(HistoryScorer<'a>);
 
 impl Scorer for EvasionScorer<'_> {
-    type Origin = Piece;
+    type Origin = Role;
 
     #[inline(always)]
-    fn origin(&self, piece: Piece, _: Square) -> Piece {
-        piece
+    fn origin(&self, role: Role, _: Square) -> Role {
+        role
     }
 
     #[inline(always)]
-    fn score(&self, &piece: &Piece, mv: Move) -> i32 {
-        let at_stake = when(self.0.threats.has(mv.to()), piece.role().index() as i32);
-        self.0.score(piece, mv) - at_stake * tunables::escape_priority() / 2
+    fn score(&self, &role: &Role, mv: Move) -> i32 {
+        let at_stake = when(self.0.threats.has(mv.to()), role.index() as i32);
+        self.0.score(role, mv) - at_stake * tunables::escape_priority() / 2
     }
 }
 
 /// Scores moves as they are generated, so that what depends on the piece alone is worked out once.
 struct Lister<'a, J> {
-    position: &'a Position,
     scorer: J,
     queue: &'a mut Queue,
     total: i32,
@@ -191,8 +190,11 @@ impl<J: Scorer> Lister<'_, J> {
 
 impl<J: Scorer> Sink for Lister<'_, J> {
     #[inline(always)]
-    fn take(&mut self, from: Square, targets: Bitboard, kind: MoveKind) {
-        let origin = self.scorer.origin(self.position.piece_on(from).unwrap_or(Piece::WhitePawn), from);
+    fn take(&mut self, role: Role, from: Square, targets: Bitboard, kind: MoveKind) {
+        if targets.is_empty() {
+            return;
+        }
+        let origin = self.scorer.origin(role, from);
         for to in targets {
             self.add(&origin, Move::new(from, to, kind));
         }
@@ -202,10 +204,7 @@ impl<J: Scorer> Sink for Lister<'_, J> {
     fn take_pawns(&mut self, step: i8, targets: Bitboard, kind: MoveKind) {
         for to in targets {
             let from = to.offset(-step);
-            self.add(
-                &self.scorer.origin(Piece::new(self.position.side(), Role::Pawn), from),
-                Move::new(from, to, kind),
-            );
+            self.add(&self.scorer.origin(Role::Pawn, from), Move::new(from, to, kind));
         }
     }
 }
