@@ -54,7 +54,6 @@ pub(crate) trait IterativeDeepening<'a>: Sized {
             let signs = Signs {
                 node_fraction: thread.root.node_fraction(best_move),
                 fall,
-                leader_changes: thread.root.leader_changes,
                 is_forced: thread.shared.root_moves.len() == 1,
             };
             let time_factor = stability.time_factor(best_move, score, depth, signs);

@@ -234,6 +234,4 @@ crate::tunable::tunables! {
     time_for_node_fraction = 247, 60..=300;
     time_for_instability = 49, 0..=90;
     time_for_falling_score = 213, 0..=400;
-    /// The same for each change of the best move within an iteration.
-    time_for_leader_change = 0, 0..=60;
 }

@@ -12,8 +12,6 @@ pub(crate) struct Root<M> {
     pub(crate) pv_move: Option<M>,
     /// A running average of the iterations' scores.
     pub(crate) mean_score: Score,
-    /// How often the best move has changed in this iteration.
-    pub(crate) leader_changes: u32,
     /// How many iterations have ended with a mate.
     pub(crate) mating_iterations: i32,
     pub(crate) selective_depth: usize,
@@ -33,7 +31,6 @@ impl<M: Copy + PartialEq> Root<M> {
             has_move: false,
             pv_move: None,
             mean_score: 0,
-            leader_changes: 0,
             mating_iterations: 0,
             selective_depth: 0,
             taken: Vec::new(),
@@ -46,7 +43,6 @@ impl<M: Copy + PartialEq> Root<M> {
         self.has_move = self.depth > 0;
         self.depth = depth;
         self.selective_depth = 1;
-        self.leader_changes = 0;
         self.taken.clear();
     }
 
@@ -91,8 +87,7 @@ impl<M: Copy + PartialEq> Root<M> {
     }
 
     pub(crate) fn lead_with(&mut self, moves: &[M], score: Score, beta: Score) {
-        let former = std::mem::replace(&mut self.pv_move, moves.first().copied());
-        self.leader_changes += u32::from(former != self.pv_move && self.taken.is_empty());
+        self.pv_move = moves.first().copied();
         let bound = if score >= beta { Bound::Lower } else { Bound::Exact };
         self.leader = Some(ScoredLine { score, bound, moves: moves.to_vec() });
     }

@@ -10,8 +10,6 @@ pub(crate) struct Signs {
     pub(crate) node_fraction: f64,
     /// How far the score lies below the mean of the earlier iterations.
     pub(crate) fall: Score,
-    /// How often the best move changed within it.
-    pub(crate) leader_changes: u32,
     pub(crate) is_forced: bool,
 }
 
@@ -19,13 +17,11 @@ pub(crate) struct Stability<M> {
     best_move: Option<M>,
     /// For how many iterations it has been the best.
     streak: u32,
-    /// Those of an earlier iteration count half as much as those of the next.
-    leader_changes: f64,
 }
 
 impl<M> Default for Stability<M> {
     fn default() -> Self {
-        Self { best_move: None, streak: 0, leader_changes: 0.0 }
+        Self { best_move: None, streak: 0 }
     }
 }
 
@@ -33,7 +29,6 @@ impl<M: Copy + PartialEq> Stability<M> {
     /// A factor on the usual time for a move.
     pub(crate) fn time_factor(&mut self, best_move: M, score: Score, depth: i32, signs: Signs) -> f64 {
         self.streak = if self.best_move.replace(best_move) == Some(best_move) { self.streak + 1 } else { 0 };
-        self.leader_changes = self.leader_changes / 2.0 + f64::from(signs.leader_changes);
         let is_mate_certain = score::moves_to_mate(score).is_some_and(|moves| depth > 4 * moves.abs() + 8);
         if signs.is_forced || is_mate_certain {
             return if depth < 4 { 0.1 } else { 0.0 };
@@ -46,9 +41,7 @@ impl<M: Copy + PartialEq> Stability<M> {
         let instability =
             1.0 + hundredths(tunables::time_for_instability()) * (0.6 - f64::from(self.streak.min(8)) / 8.0);
         let fall = hundredths(tunables::time_for_falling_score()) * hundredths(signs.fall);
-        let leader_changes =
-            1.0 + hundredths(tunables::time_for_leader_change()) * (self.leader_changes.min(4.0) - 0.5);
-        node_fraction * instability * (1.0 + fall).clamp(0.8, 1.6) * leader_changes
+        node_fraction * instability * (1.0 + fall).clamp(0.8, 1.6)
     }
 }
 
@@ -58,7 +51,6 @@ mod tests {
 
     #[test]
     fn doubt_earns_time() {
-        tunables::trial::time_for_leader_change.set(30);
         let calm = Signs { node_fraction: 0.9, ..Signs::default() };
         let after_calm = |mv, signs| {
             let mut stability = Stability::default();
@@ -67,9 +59,7 @@ mod tests {
         };
         let least = after_calm('a', calm);
         assert!(least < 1.0 && after_calm('b', calm) > least);
-        for doubt in
-            [Signs { fall: 60, ..calm }, Signs { leader_changes: 1, ..calm }, Signs { node_fraction: 0.4, ..calm }]
-        {
+        for doubt in [Signs { fall: 60, ..calm }, Signs { node_fraction: 0.4, ..calm }] {
             assert!(after_calm('a', doubt) > least);
         }
     }
