@@ -1,5 +1,6 @@
 //! The evaluation of any game: material, placement, mobility, pawns and the safety of the kings.
 
+mod book_draws;
 mod placement;
 
 use super::Uncertainty;
@@ -13,6 +14,8 @@ use placement::Worth;
 
 const TEMPO: Score = 12;
 const LARGEST_EVAL: Score = 20_000;
+/// A book draw keeps a little of its score, so that the leader still presses a defender who is badly placed.
+const DRAWN_DIVISOR: Score = 16;
 /// No piece that is worth less can mate, or attack a king in earnest.
 const LEAST_ATTACKER: i32 = 230;
 
@@ -30,7 +33,9 @@ impl Board {
                 Some(network) => network.correction(cpu, self, &armies),
                 None => (0, Uncertainty::USUAL),
             };
-            ((self.hand_made_score(&armies, placement) + correction).clamp(-LARGEST_EVAL, LARGEST_EVAL), uncertainty)
+            let score = (self.hand_made_score(&armies, placement) + correction).clamp(-LARGEST_EVAL, LARGEST_EVAL);
+            let is_drawn = self.is_held_to_a_draw(if score > 0 { self.side } else { !self.side });
+            (if is_drawn { score / DRAWN_DIVISOR } else { score }, uncertainty)
         }))
     }
 
