@@ -10,7 +10,7 @@ use crate::search::{EvalNoise, Limits, Search, SearchMode};
 const ELO_STEP: usize = 200;
 
 /// The skill at each step of rating. `scripts/calibrate.py` measures it, and every new network moves it.
-const LADDER: [f64; 12] = [12.4, 15.7, 21.3, 29.2, 36.0, 41.8, 45.6, 49.3, 52.6, 55.9, 60.6, 64.1];
+const LADDER: [f64; 12] = [11.9, 16.3, 23.6, 30.3, 35.3, 40.4, 44.2, 49.0, 53.3, 57.4, 61.2, 65.9];
 
 /// In centipawns.
 const FAR_AHEAD: i32 = 250;
