@@ -70,13 +70,13 @@ fn a_remembered_mate_is_not_announced_past_the_fifty_move_rule() {
     assert_eq!(mate(88), None);
 }
 
-/// The tests check arithmetic for overflow, and margins grow with depth.
 #[test]
 fn two_bishops_of_one_colour_are_no_win_against_a_pawn() {
     let analysis = Engine::new().search(&game("8/8/2k5/2b5/3b4/5P2/4K3/8 b - -"), Limits::default().nodes(1_000_000));
     assert!(analysis.centipawns().is_some_and(|score| score.abs() <= 50), "{:?}", analysis.centipawns());
 }
 
+/// The tests check arithmetic for overflow, and margins grow with depth.
 #[test]
 fn a_locked_position_is_searched_to_the_greatest_depth() {
     let locked = game("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 96 100");
