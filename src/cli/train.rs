@@ -26,9 +26,9 @@ pub(super) struct Arguments {
     /// Start from this network [default: from nothing]
     #[arg(long, value_name = "NET")]
     from: Option<PathBuf>,
-    /// Learn this network's evaluations, in place of the games' scores
-    #[arg(long, value_name = "NET")]
-    teacher: Option<PathBuf>,
+    /// Learn the mean of these networks' evaluations, in place of the games' scores
+    #[arg(long, value_name = "NET", num_args = 1..)]
+    teacher: Vec<PathBuf>,
     /// Syzygy tables, which give the games' endings their true results
     #[arg(long, value_name = "FOLDERS", conflicts_with = "teacher")]
     syzygy: Option<String>,
@@ -77,7 +77,7 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
         games: arguments.games,
         held_out: arguments.held_out,
         first_network: arguments.from,
-        teacher: arguments.teacher,
+        teachers: arguments.teacher,
         tablebases: arguments.syzygy,
         width: arguments.width,
         layers: arguments.layers,

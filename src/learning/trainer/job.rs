@@ -37,8 +37,8 @@ pub struct TrainingJob {
     pub held_out: Vec<PathBuf>,
     /// Where it starts. Without one it starts from nothing.
     pub first_network: Option<PathBuf>,
-    /// A network whose evaluations are the targets, in place of the games' scores.
-    pub teacher: Option<PathBuf>,
+    /// Networks whose mean evaluations are the targets, in place of the games' scores.
+    pub teachers: Vec<PathBuf>,
     /// Folders of Syzygy tables, separated as in `PATH`, which give the games' endings their true results.
     pub tablebases: Option<String>,
     /// The neurons of each side's accumulator.
@@ -109,24 +109,24 @@ impl TrainingJob {
         let held_out = Games::read(&self.held_out, &Games::default(), say)?;
         let games = Games::read(&self.games, &held_out, say)?;
         let kind = games.kind.filter(|_| games.positions() > 0).ok_or("there are no games to train on")?;
-        let load = |path: &Option<PathBuf>| {
-            path.as_deref().map(|path| Network::load_for(kind, path).map(Arc::new)).transpose()
-        };
-        let (first, teacher) = (load(&self.first_network)?, load(&self.teacher)?);
+        let load = |path: &PathBuf| Network::load_for(kind, path).map(Arc::new);
+        let first = self.first_network.as_ref().map(load).transpose()?;
+        let teachers: Vec<_> = self.teachers.iter().map(load).collect::<Result<_, _>>()?;
         let tables = self.tablebases.as_deref().map(|folders| Tablebases::open_for(kind, folders)).transpose()?;
         let experience =
-            first.iter().chain(&teacher).map(|network| network.experience).fold(games.positions(), u64::max);
+            first.iter().chain(&teachers).map(|network| network.experience).fold(games.positions(), u64::max);
         let mut recipe = Recipe::at(kind, experience);
         recipe.shape = self.shape(first.as_deref(), recipe.shape)?;
         recipe.blend.look_ahead = self.look_ahead.unwrap_or(recipe.blend.look_ahead);
-        let labelling = teacher.clone().map_or(Labelling::Games(recipe.blend), Labelling::Teacher);
+        let labelling =
+            if teachers.is_empty() { Labelling::Games(recipe.blend) } else { Labelling::Teachers(teachers.clone()) };
         let train = if kind == Kind::Chess { Self::train::<ChessSample> } else { Self::train::<VariantSample> };
         let pool = crate::search::search_threads(self.threads)?;
         let mut network =
             pool.install(|| train(self, first.as_deref(), &recipe, labelling, tables.clone(), [games, held_out], say))?;
         tables.iter().try_for_each(|tables| tables.check())?;
         network.experience = experience;
-        if let Some(source) = first.or(teacher).or_else(|| Network::embedded_for(kind)) {
+        if let Some(source) = first.into_iter().chain(teachers).next().or_else(|| Network::embedded_for(kind)) {
             (network.wdl, network.policy) = (source.wdl, source.policy.clone());
         }
         if files::replace_if_unchanged(path, b"", &network.to_bytes())? {
@@ -214,7 +214,7 @@ impl TrainingJob {
     }
 }
 
-/// Against the games' own targets, under a teacher too.
+/// Against the games' own targets, under teachers too.
 fn held_out_loss<S: Sample>(
     model: &mut Model,
     games: &Games,

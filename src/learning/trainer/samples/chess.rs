@@ -1,6 +1,6 @@
 //! Samples of chess.
 
-use super::sample::{Label, Labelling, Sample, Targets, Unpacked, points};
+use super::sample::{Label, Labelling, Sample, Targets, Unpacked};
 use crate::eval::features::{Board, FeatureSet, Features};
 use crate::eval::nnue::{self, Evaluator, Shape};
 use crate::learning::data::played_game::PlayedGame;
@@ -53,16 +53,16 @@ impl Sample for ChessSample {
     /// Quiescence deals with checks and captures, but only the network can see a sacrifice.
     fn of_games(games: &[PlayedGame], kind: Kind, labelling: &Labelling) -> Result<Vec<Self>, String> {
         let mut samples = Vec::new();
-        let mut teacher = labelling.teacher().map(Evaluator::new);
+        let mut teachers: Vec<_> = labelling.teachers().map(Evaluator::new).collect();
         for game in games {
             let targets = labelling.targets(game);
             game.replay(kind, |so_far: &Game, mv, index| {
                 let position = so_far.position();
                 if !position.is_check() && (mv.is_quiet() || !position.see_at_least(mv, -Role::Pawn.value() / 2)) {
-                    let opinion =
-                        teacher.as_mut().map(|teacher| teacher.evaluate_afresh(position) * position.side().pick(1, -1));
+                    let sign = position.side().pick(1, -1);
+                    let opinions = teachers.iter_mut().map(|teacher| teacher.evaluate_afresh(position) * sign);
                     let played = || targets[index].with_result(game, position.occupied().count());
-                    samples.push(Self::new(position, opinion.map_or_else(played, |score| points(score).into())));
+                    samples.push(Self::new(position, Targets::taught(opinions).unwrap_or_else(played)));
                 }
             })?;
         }
@@ -115,9 +115,11 @@ impl Sample for ChessSample {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::eval::nnue::Network;
     use crate::learning::data::played_game::Outcome;
     use crate::learning::recipe::Blend;
-    use crate::learning::trainer::samples::sample::sigmoid;
+    use crate::learning::trainer::samples::sample::{points, sigmoid};
+    use std::sync::Arc;
 
     fn samples_of(game: &PlayedGame, result_weight: f32) -> Result<Vec<ChessSample>, String> {
         ChessSample::of_games(
@@ -137,6 +139,17 @@ mod tests {
             samples_of(&game, 0.0).unwrap().len()
         };
         assert_eq!(["Be4", "Bxh7", "Bxb5"].map(kept), [1, 1, 0]);
+    }
+
+    #[test]
+    fn several_teachers_give_the_mean_of_their_scores() {
+        let start: Position = "4k3/8/8/8/8/8/PP6/1N2K3 b - -".parse().unwrap();
+        let moves = vec![(start.parse_move("Kd7").unwrap().bits(), 0)];
+        let game = PlayedGame { start: Some(start.to_string()), opening: Vec::new(), moves, outcome: Outcome::Drawn };
+        let (expert, blank) = (Network::embedded(), Arc::new(Network::zeroed(Shape::least(Kind::Chess))));
+        let score = Evaluator::new(expert.clone()).evaluate_afresh(&start);
+        let samples = ChessSample::of_games(&[game], Kind::Chess, &Labelling::Teachers(vec![expert, blank])).unwrap();
+        assert!(score < -300 && (samples[0].label().target - points(score / 2)).abs() < 1e-3);
     }
 
     #[test]

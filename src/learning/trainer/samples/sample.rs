@@ -46,8 +46,8 @@ impl<R: AsRef<[u16]>> Unpacked<R> {
 pub(crate) enum Labelling {
     /// The games' scores and results.
     Games(Blend),
-    /// A network's evaluations, which are free and do not scatter.
-    Teacher(Arc<Network>),
+    /// The mean of some networks' evaluations, which are free and do not scatter.
+    Teachers(Vec<Arc<Network>>),
 }
 
 /// A position and its target, packed.
@@ -82,6 +82,12 @@ pub(crate) struct Targets([u16; 2]);
 impl Targets {
     fn new(points: [f32; 2]) -> Self {
         Self(points.map(|points| (points * f32::from(u16::MAX)).round() as u16))
+    }
+
+    /// For the mean of the teachers' scores, if there are any.
+    pub(super) fn taught(scores: impl ExactSizeIterator<Item = i32>) -> Option<Self> {
+        let count = scores.len() as i32;
+        (count > 0).then(|| sigmoid(scores.sum::<i32>() as f32 / (count * EVAL_SCALE) as f32).into())
     }
 
     pub(super) fn points(self) -> [f32; 2] {
@@ -131,11 +137,11 @@ fn targets(game: &PlayedGame, blend: Blend) -> Vec<Targets> {
 }
 
 impl Labelling {
-    pub(crate) fn teacher(&self) -> Option<Arc<Network>> {
-        if let Self::Teacher(network) = self { Some(network.clone()) } else { None }
+    pub(crate) fn teachers(&self) -> impl Iterator<Item = Arc<Network>> {
+        if let Self::Teachers(networks) = self { networks.as_slice() } else { &[] }.iter().cloned()
     }
 
-    /// There are none under a teacher.
+    /// There are none under teachers.
     pub(crate) fn targets(&self, game: &PlayedGame) -> Vec<Targets> {
         if let Self::Games(blend) = self { targets(game, *blend) } else { Vec::new() }
     }

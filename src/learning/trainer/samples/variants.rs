@@ -1,6 +1,6 @@
 //! Samples of the other games.
 
-use super::sample::{Label, Labelling, Sample, Targets, Unpacked, points};
+use super::sample::{Label, Labelling, Sample, Targets, Unpacked};
 use crate::eval::features::{FeatureSet, Features, variant_features};
 use crate::eval::hand_made::Placement;
 use crate::eval::nnue::{EVAL_SCALE, Shape, VariantEvaluator, VariantInputs};
@@ -49,20 +49,16 @@ impl Sample for VariantSample {
         let Kind::Variant(variant) = kind else { return Err("chess has samples of its own".into()) };
         let placement = Placement::new(variant);
         let mut samples = Vec::new();
-        let mut teacher = labelling.teacher().map(VariantEvaluator::new);
+        let mut teachers: Vec<_> = labelling.teachers().map(VariantEvaluator::new).collect();
         for game in games {
             let targets = labelling.targets(game);
             game.replay(kind, |Game { board, .. }: &Game, mv, index| {
                 if board.is_quiet(mv) && !board.is_check() {
-                    let opinion = teacher
-                        .as_mut()
+                    let opinions = teachers
+                        .iter_mut()
                         .map(|teacher| board.evaluate(&placement, Some(teacher)).0 * board.side.pick(1, -1));
                     let played = || targets[index].with_result(game, board.occupied().len());
-                    samples.push(Self::new(
-                        board,
-                        &placement,
-                        opinion.map_or_else(played, |score| points(score).into()),
-                    ));
+                    samples.push(Self::new(board, &placement, Targets::taught(opinions).unwrap_or_else(played)));
                 }
             })?;
         }
