@@ -39,6 +39,9 @@ pub(super) struct Arguments {
     /// The share of games that begin in a random ending, from 0 to 1 [default: as `learn` would choose]
     #[arg(long, value_name = "X")]
     endings: Option<f32>,
+    /// The share of the other games that are broken off after about 50 plies, from 0 to 1 [default: as `learn` would choose]
+    #[arg(long, value_name = "X")]
+    broken_off: Option<f32>,
     /// Syzygy tables, which give the endings their true results
     #[arg(long, value_name = "FOLDERS")]
     syzygy: Option<String>,
@@ -57,6 +60,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
         time: arguments.hours,
         nodes: arguments.nodes,
         endings: arguments.endings,
+        broken_off: arguments.broken_off,
         tablebases: arguments.syzygy.clone(),
         threads: arguments.threads.into(),
     };

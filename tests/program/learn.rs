@@ -199,6 +199,22 @@ fn a_layered_network_is_trained_alike_on_any_threads_and_plays_and_goes_on_learn
 }
 
 #[test]
+fn self_play_breaks_off_the_share_of_games_that_is_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let census = |share: &str| {
+        let path = folder.path().join(format!("{share}.games"));
+        let (succeeded, output) =
+            selfplay(&path, &["--seed", "1", "--games", "8", "--endings", "0", "--broken-off", share]);
+        if succeeded { run(&["games", text(&path)], "").1 } else { output }
+    };
+    let [none, all, refusal] = ["0", "1", "2"].map(census);
+    assert!(none.contains("; 0 broken off"), "{none}");
+    // A game can end on the board before its time.
+    assert!(all.contains("8 games") && !all.contains("; 0 broken off"), "{all}");
+    assert!(refusal.contains("broken off lies between 0 and 1"), "{refusal}");
+}
+
+#[test]
 fn tablebases_reach_self_play_and_training_and_a_missing_folder_stops_them() {
     let folder = tempfile::tempdir().unwrap();
     let [plain, probed, network] = ["a.games", "b.games", "a.nnue"].map(|name| folder.path().join(name));

@@ -40,6 +40,8 @@ pub struct SelfPlayJob {
     pub nodes: Option<u64>,
     /// The share of games that begin in a random ending, in place of the recipe's.
     pub endings: Option<f32>,
+    /// The share of the other games that are broken off, likewise.
+    pub broken_off: Option<f32>,
     /// Folders of Syzygy tables, separated as in `PATH`, which give the endings their true results.
     pub tablebases: Option<String>,
     /// Zero means as many as the machine runs at once.
@@ -60,8 +62,10 @@ impl SelfPlayJob {
                 Network::embedded_for(game).unwrap_or_else(|| Arc::new(first_network(game, &mut Random::new(0))))
             }
         };
-        if self.endings.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
-            return Err("the share of endings lies between 0 and 1".into());
+        for (share, games) in [(self.endings, "endings"), (self.broken_off, "games that are broken off")] {
+            if share.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
+                return Err(format!("the share of {games} lies between 0 and 1").into());
+            }
         }
         let tables =
             self.tablebases.as_deref().map(|folders| Tablebases::open_for(network.game, folders)).transpose()?;
@@ -80,8 +84,11 @@ impl SelfPlayJob {
         let [most_games, most_positions] = [self.games, self.positions].map(|limit| limit.unwrap_or(u64::MAX));
         let started = Instant::now();
         let recipe = Recipe::at(network.game, network.experience);
-        let recipe =
-            Recipe { ending_share: self.endings.unwrap_or(recipe.ending_share), ..recipe.with_nodes(self.nodes) };
+        let recipe = Recipe {
+            ending_share: self.endings.unwrap_or(recipe.ending_share),
+            brief_share: self.broken_off.unwrap_or(recipe.brief_share),
+            ..recipe.with_nodes(self.nodes)
+        };
         let play = |engine: &mut _, number: u64| {
             game::training_game(engine, &recipe, scramble(self.seed).wrapping_add(number))
         };
