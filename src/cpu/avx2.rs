@@ -1,6 +1,6 @@
 //! The path for x86-64 processors since about 2013.
 
-use super::{ACTIVATION_CEILING, Block, Cpu, HalfBlock, LANES, Octet, PRODUCT_SHIFT, ProductWeights, Sums};
+use super::{ACTIVATION_CEILING, Block, Cpu, HalfBlock, LANES, Octet, PRODUCT_SHIFT, ProductWeights, Scalar, Sums};
 use std::arch::x86_64::*;
 
 /// AVX2 and the bit instructions of the same era. Only `detect` makes one.
@@ -19,6 +19,18 @@ impl Avx2 {
 }
 
 impl Cpu for Avx2 {
+    type Vector = Scalar;
+
+    #[inline(always)]
+    fn widened(self, words: &[u16]) -> Scalar {
+        Scalar(words[0].into())
+    }
+
+    #[inline(always)]
+    fn lowest_bits(self, bits: u64) -> (Scalar, u64) {
+        Scalar::lowest_bit(bits)
+    }
+
     #[inline(always)]
     fn within<R>(self, body: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]

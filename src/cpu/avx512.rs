@@ -1,6 +1,7 @@
 //! The path for x86-64 processors since Ice Lake and Zen 4. Earlier ones slow their clock for 512-bit vectors.
 
 use super::avx2::Avx2;
+use super::avx512_vector::EightLanes;
 use super::{ACTIVATION_CEILING, Block, Cpu, HalfBlock, LANES, Octet, ProductWeights, Sums};
 use std::arch::x86_64::*;
 
@@ -15,7 +16,10 @@ impl Avx512 {
             && is_x86_feature_detected!("f16c")
             && is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512cd")
             && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vbmi")
+            && is_x86_feature_detected!("avx512vbmi2")
             && is_x86_feature_detected!("avx512vl")
             && is_x86_feature_detected!("avx512vnni")
             && is_x86_feature_detected!("avx512vpopcntdq");
@@ -24,10 +28,22 @@ impl Avx512 {
 }
 
 impl Cpu for Avx512 {
+    type Vector = EightLanes;
+
+    #[inline(always)]
+    fn widened(self, words: &[u16]) -> EightLanes {
+        EightLanes::widened(self, words)
+    }
+
+    #[inline(always)]
+    fn lowest_bits(self, bits: u64) -> (EightLanes, u64) {
+        EightLanes::lowest_bits(self, bits)
+    }
+
     #[inline(always)]
     fn within<R>(self, body: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vnni,avx512vpopcntdq")]
-        #[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt")]
+        #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vbmi,avx512vbmi2,avx512vl")]
+        #[target_feature(enable = "avx512vnni,avx512vpopcntdq,bmi1,bmi2,lzcnt,popcnt")]
         #[inline(never)]
         fn enter<R>(body: impl FnOnce() -> R) -> R {
             body()

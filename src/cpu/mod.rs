@@ -7,8 +7,13 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+#[cfg(target_arch = "x86_64")]
+mod avx512_vector;
 #[cfg(target_feature = "simd128")]
 mod simd128;
+mod vector;
+
+pub(crate) use vector::{Scalar, Vector};
 
 use bytemuck::{Pod, Zeroable};
 use once_cell::sync::Lazy;
@@ -82,6 +87,14 @@ pub(crate) const ACTIVATION_CEILING: i16 = 255;
 
 /// Proof that the processor has a set of features.
 pub(crate) trait Cpu: Copy + Send + Sync {
+    type Vector: Vector;
+
+    /// One lane for each of `words`, of which there must be one at least, and no more than fit.
+    fn widened(self, words: &[u16]) -> Self::Vector;
+
+    /// The places of the lowest of `bits`, one to a lane, and the bits that are left.
+    fn lowest_bits(self, bits: u64) -> (Self::Vector, u64);
+
     /// Calls `body` from a function compiled with those features.
     fn within<R>(self, body: impl FnOnce() -> R) -> R;
 
@@ -184,7 +197,7 @@ macro_rules! with_cpu {
     };
 }
 
-#[cfg(not(debug_assertions))]
+#[cfg(any(test, not(debug_assertions)))]
 pub(crate) use with_cpu;
 pub(crate) use {featured, with_best_cpu};
 
@@ -233,6 +246,18 @@ impl Best {
 
 /// Chooses at each call, for code that is not worth compiling for each processor.
 impl Cpu for Best {
+    type Vector = Scalar;
+
+    #[inline(always)]
+    fn widened(self, words: &[u16]) -> Scalar {
+        Scalar(words[0].into())
+    }
+
+    #[inline(always)]
+    fn lowest_bits(self, bits: u64) -> (Scalar, u64) {
+        Scalar::lowest_bit(bits)
+    }
+
     #[inline(always)]
     fn within<R>(self, body: impl FnOnce() -> R) -> R {
         Portable.within(body)
@@ -265,6 +290,18 @@ pub(crate) struct Portable;
 
 #[cfg(not(target_feature = "simd128"))]
 impl Cpu for Portable {
+    type Vector = Scalar;
+
+    #[inline(always)]
+    fn widened(self, words: &[u16]) -> Scalar {
+        Scalar(words[0].into())
+    }
+
+    #[inline(always)]
+    fn lowest_bits(self, bits: u64) -> (Scalar, u64) {
+        Scalar::lowest_bit(bits)
+    }
+
     #[inline(never)]
     fn within<R>(self, body: impl FnOnce() -> R) -> R {
         body()

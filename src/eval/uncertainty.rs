@@ -9,8 +9,8 @@ pub(crate) const USUAL_ERROR: f32 = 80.0;
 /// The stored value of a weight that doubles the error.
 pub(crate) const DOUBLING: i32 = 64;
 
-/// By row of features, as the mover sees it.
-pub(crate) type UncertaintyWeights = [i16; FEATURE_ROWS];
+/// By row of features, as the mover sees it. A power of two, so that a mask stands in for the bounds check.
+pub(crate) type UncertaintyWeights = [i16; FEATURE_ROWS.next_power_of_two()];
 
 /// The error to expect, in tenths of the usual one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

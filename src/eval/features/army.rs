@@ -18,63 +18,6 @@ impl<'a> Board<'a> {
         let armies = [Army::of(Color::White, roles, colors), Army::of(Color::Black, roles, colors)];
         Self { roles, occupied: colors[0] | colors[1], castling, armies }
     }
-
-    /// The army of the piece on `square`, and the other.
-    #[inline(always)]
-    pub(super) fn sides_at(&self, square: Square) -> (&Army, &Army) {
-        let owner = usize::from(self.armies[Color::Black].all.has(square));
-        (&self.armies[owner], &self.armies[1 - owner])
-    }
-
-    /// The index of the role of the piece on `square`.
-    #[inline(always)]
-    pub(super) fn role_at(&self, square: Square) -> usize {
-        let [_, knights, bishops, rooks, queens, kings] = *self.roles;
-        let bit = |pieces: Bitboard| usize::from(pieces.has(square));
-        bit(knights | rooks | kings) + 2 * bit(bishops | rooks) + 4 * bit(queens | kings)
-    }
-
-    /// What the piece on `square` attacks. It has no branch, since the role cannot be foreseen.
-    #[inline(always)]
-    pub(super) fn sight(&self, color: Color, square: Square) -> Bitboard {
-        let [pawns, knights, bishops, rooks, queens, _] = *self.roles;
-        attacks::pawn(color, square).only_if(pawns.has(square))
-            | attacks::knight(square).only_if(knights.has(square))
-            | attacks::bishop(square, self.occupied).only_if((bishops | queens).has(square))
-            | attacks::rook(square, self.occupied).only_if((rooks | queens).has(square))
-    }
-
-    /// The pieces of both sides that attack `square`. Sliders see through their like among the `transparent`.
-    #[inline(always)]
-    pub(super) fn attackers(&self, square: Square, transparent: Bitboard) -> Bitboard {
-        let [_, knights, bishops, rooks, queens, kings] = *self.roles;
-        let (diagonal, orthogonal) = (bishops | queens, rooks | queens);
-        attacks::pawn(Color::White, square) & self.armies[Color::Black].pieces[Pawn]
-            | attacks::pawn(Color::Black, square) & self.armies[Color::White].pieces[Pawn]
-            | attacks::knight(square) & knights
-            | attacks::king(square) & kings
-            | attacks::bishop(square, self.occupied ^ diagonal & transparent) & diagonal
-            | attacks::rook(square, self.occupied ^ orthogonal & transparent) & orthogonal
-    }
-
-    /// The class of the cheapest of `pieces`: pawn, minor, rook, queen, king, or none.
-    #[inline(always)]
-    pub(super) fn cheapest(&self, pieces: Bitboard) -> usize {
-        first_class(self.roles, pieces)
-    }
-}
-
-/// The first class whose set in `by_role` meets `squares`.
-#[inline(always)]
-fn first_class(by_role: &[Bitboard; 6], squares: Bitboard) -> usize {
-    let [pawn, knight, bishop, rook, queen, king] = *by_role;
-    let mut so_far = Bitboard::EMPTY;
-    let mut class = 0;
-    for set in [pawn, knight | bishop, rook, queen, king] {
-        so_far |= set;
-        class += usize::from((so_far & squares).is_empty());
-    }
-    class
 }
 
 /// One side's pieces, and what they attack.
@@ -145,12 +88,6 @@ impl Army {
     #[inline(always)]
     pub(super) fn non_pawn_pieces(&self) -> Bitboard {
         self.all ^ self.pieces[Pawn] ^ self.pieces[King]
-    }
-
-    /// The class of the cheapest piece that attacks `square`.
-    #[inline(always)]
-    pub(super) fn cheapest_at(&self, square: Square) -> usize {
-        first_class(&self.reach, square.bit())
     }
 
     /// The squares that a non-pawn reaches, and from which it would attack the king of `other`.

@@ -7,8 +7,10 @@
 
 mod army;
 mod digits;
+mod lines;
 mod moves;
 mod pairs;
+mod pieces;
 mod sides;
 mod tactics;
 #[cfg(test)]
@@ -19,6 +21,7 @@ pub(crate) use army::Board;
 pub(crate) use moves::{MOVE_FEATURES, Mover, Outlook};
 pub(crate) use variants::variant_features;
 
+use crate::cpu::{Cpu, Vector};
 use crate::rules::chess::Color;
 use arrayvec::ArrayVec;
 use digits::Feature;
@@ -31,14 +34,20 @@ pub(crate) type Features = ArrayVec<u16, 94>;
 
 /// Receives such rows, as they are found.
 pub(crate) trait Rows {
-    fn note(&mut self, row: u16);
+    /// Only the first `count` have a meaning. It is quicker to copy the rest too.
+    fn note(&mut self, rows: &[u16], count: usize);
 }
 
 impl Rows for Features {
     #[inline(always)]
-    fn note(&mut self, row: u16) {
-        // Only a composed position could fill the list, and it then loses its last tactical features.
-        self.try_push(row).ok();
+    fn note(&mut self, rows: &[u16], count: usize) {
+        let len = self.len() + count;
+        if self.try_extend_from_slice(rows).is_err() {
+            // Only a composed position could fill the list, and it then loses its last tactical features.
+            std::hint::cold_path();
+            self.extend(rows.iter().copied().take(self.remaining_capacity()));
+        }
+        self.truncate(len);
     }
 }
 
@@ -72,8 +81,8 @@ impl Board<'_> {
     }
 
     #[inline(always)]
-    pub(crate) fn list_tactics(&self, rows: &mut impl Rows) {
-        tactics::list(self, rows);
+    pub(crate) fn list_tactics(&self, cpu: impl Cpu, rows: &mut impl Rows) {
+        tactics::list(cpu, self, rows);
     }
 }
 
@@ -85,5 +94,24 @@ const fn after(first: usize, values: usize) -> Range<usize> {
 #[inline(always)]
 fn note(rows: &mut impl Rows, numbers: Range<usize>, side: Color, each: Feature) {
     debug_assert_eq!(numbers.len(), each.values);
-    rows.note(((numbers.start + each.value) * 2 + side.index()) as u16);
+    rows.note(&[((numbers.start + each.value) * 2 + side.index()) as u16], 1);
+}
+
+/// Notes features of several `kinds` for a batch of `len` squares, whose `sides` are the indices of colours.
+#[inline(always)]
+fn note_batch<V: Vector, const N: usize>(
+    rows: &mut impl Rows,
+    len: usize,
+    sides: V,
+    kinds: [(Range<usize>, Feature<V>); N],
+) {
+    let mut by_square = [[0; N]; 8];
+    for (kind, (numbers, each)) in kinds.iter().enumerate() {
+        debug_assert_eq!(numbers.len(), each.values);
+        let found = sides.splat(2 * numbers.start as u64) + sides + each.value + each.value;
+        for (lane, rows) in by_square[..V::LANES].iter_mut().enumerate() {
+            rows[kind] = found.lane(lane) as u16;
+        }
+    }
+    rows.note(by_square[..V::LANES].as_flattened(), N * len);
 }

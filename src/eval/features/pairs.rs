@@ -1,5 +1,6 @@
 //! Bitboards and small numbers in pairs, White's and Black's, so that one vector instruction serves both sides.
 
+use super::digits::{Level, Set};
 use crate::rules::chess::{Bitboard, Color};
 use bytemuck::cast;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Not};
@@ -58,6 +59,20 @@ impl Sets {
     }
 }
 
+impl Set for Sets {
+    type Level = Levels;
+
+    #[inline(always)]
+    fn size(self) -> Levels {
+        self.count()
+    }
+
+    #[inline(always)]
+    fn presence(self) -> Levels {
+        self.any()
+    }
+}
+
 impl Not for Sets {
     type Output = Self;
 
@@ -87,11 +102,6 @@ impl Levels {
         cast::<_, [u64; 2]>(self.0)[color.index()] as u16
     }
 
-    #[inline(always)]
-    pub(super) fn capped(self, most: usize) -> Self {
-        Self(self.0.min(Self::both(most).0))
-    }
-
     /// Rounded up.
     #[inline(always)]
     pub(super) fn halved(self) -> Self {
@@ -102,6 +112,18 @@ impl Levels {
     #[inline(always)]
     pub(super) fn negated(self) -> Self {
         Self(self.0 ^ Self::both(1).0)
+    }
+}
+
+impl Level for Levels {
+    #[inline(always)]
+    fn alike(self, level: usize) -> Self {
+        Self::both(level)
+    }
+
+    #[inline(always)]
+    fn capped(self, most: usize) -> Self {
+        Self(self.0.min(Self::both(most).0))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Features;
 use super::army::{Army, Board};
-use super::digits::FeaturePair;
+use super::digits::{Feature, Level};
 use super::pairs::{Levels, Sets, for_each_side};
 use crate::rules::chess::Role::{Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::rules::chess::attacks;
@@ -11,6 +11,16 @@ use crate::rules::chess::{Bitboard, Color, Square};
 /// How many values they have together.
 pub(super) const END: usize = 3150;
 const KINDS: usize = 11;
+
+/// One feature of White and the same of Black.
+type FeaturePair = Feature<Levels>;
+
+impl FeaturePair {
+    #[inline(always)]
+    fn blank() -> Self {
+        Self { value: Levels::both(0), values: 1 }
+    }
+}
 
 /// The sets of an [`Army`], for each side's own or for each side's enemy.
 struct Armies {

@@ -1,14 +1,22 @@
 use super::tactics::{CHECKS, DEVELOPMENTS, EXCHANGES, LINES, PLIGHTS, STRAYS};
 use super::*;
+use crate::cpu::{Best, with_cpu};
 use crate::rules::chess::Position;
 use crate::rules::chess::tests::sample_positions;
 use std::ops::Range;
 
+/// Every path of the processor must agree on them.
 fn rows(position: &Position) -> Features {
+    let paths = Vec::from_iter(Best::available().map(|path| with_cpu!(path, |cpu| rows_by(cpu, position))));
+    assert!(paths.iter().all(|rows| *rows == paths[0]), "{position}");
+    paths[0].clone()
+}
+
+fn rows_by(cpu: impl Cpu, position: &Position) -> Features {
     let (roles, colors) = position.bitboards();
     let (board, mut rows) = (Board::survey(roles, colors, position.castling_rooks()), Features::new());
     board.list_sides(&mut rows);
-    board.list_tactics(&mut rows);
+    board.list_tactics(cpu, &mut rows);
     rows
 }
 

@@ -94,8 +94,7 @@ impl Evaluator {
                 return (score, uncertainty);
             }
             features.clear();
-            let weights = network.packed_features().unwrap_or_default();
-            board.list_tactics(&mut Prefetcher { features: &mut features, weights });
+            board.list_tactics(cpu, &mut Prefetcher { features: &mut features, weights: network.packed_features() });
             head.add_features(cpu, &features);
             head.output(cpu)
         })

@@ -21,7 +21,7 @@ pub(super) trait Readout<'a> {
 
 /// For a network without hidden layers.
 pub(super) struct Squares<'a> {
-    first_weights: [&'a [Block]; 2],
+    first_weights: [&'a Block; 2],
     rest: i64,
 }
 
@@ -33,14 +33,13 @@ impl<'a> Readout<'a> for Squares<'a> {
         let rest = i64::from(cpu.weighted_squares(&ours[1..], &our_weights[1..]))
             + i64::from(cpu.weighted_squares(&theirs[1..], &their_weights[1..]))
             + i64::from(network.output_biases[bucket]);
-        Self { first_weights: [&our_weights[..1], &their_weights[..1]], rest }
+        Self { first_weights: [&our_weights[0], &their_weights[0]], rest }
     }
 
     #[inline(always)]
     fn finish(&self, cpu: impl Cpu, first_blocks: &[Block; 2]) -> (i64, i32) {
-        let ours = cpu.weighted_squares(&first_blocks[..1], self.first_weights[0]);
-        let theirs = cpu.weighted_squares(&first_blocks[1..], self.first_weights[1]);
-        (self.rest + i64::from(ours) + i64::from(theirs), 0)
+        let weights = [*self.first_weights[0], *self.first_weights[1]];
+        (self.rest + i64::from(cpu.weighted_squares(first_blocks, &weights)), 0)
     }
 }
 
@@ -106,12 +105,15 @@ impl<'a, R: Readout<'a>> Head<'a, R> {
             let mut log_error = self.log_error;
             let [ours, theirs] = match self.network.packed_features() {
                 Some(packed) => {
-                    let [mut ours, mut theirs] = [PackedSum::awaiting(features.len()); 2];
+                    let [mut ours, mut theirs] = [PackedSum::ZERO; 2];
+                    let packed = packed.as_flattened();
                     for row in rows {
+                        // This changes no row, but spares three bounds checks.
+                        let row = row % packed.len();
                         (ours, theirs) = (ours.plus(cpu, &packed[row]), theirs.plus(cpu, &packed[row ^ 1]));
                         log_error += i32::from(uncertainty_weights[row]);
                     }
-                    [ours.unpack(), theirs.unpack()]
+                    [ours.unpack(features.len()), theirs.unpack(features.len())]
                 }
                 None => {
                     let weights = &self.network.feature_weights;

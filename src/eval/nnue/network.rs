@@ -1,10 +1,10 @@
 //! A network's weights.
 
 use super::layers::Layers;
-use super::packed::{self, PackedRow};
+use super::packed::{self, PackedRows};
 use super::{KingBuckets, OUTPUT_BUCKETS, Shape};
 use crate::cpu::{ACTIVATION_CEILING, Block, LANES};
-use crate::eval::features::{FEATURE_ROWS, FeatureSet};
+use crate::eval::features::FeatureSet;
 use crate::eval::policy::Policy;
 use crate::eval::{UncertaintyWeights, WdlModel};
 use crate::memory::LargeSlice;
@@ -35,7 +35,7 @@ pub(crate) struct Network {
     /// By row of features, as far as that look needs them.
     pub(crate) feature_weights: LargeSlice<Block>,
     /// The same weights, made when the network first plays.
-    packed_features: OnceLock<Option<LargeSlice<PackedRow>>>,
+    packed_features: OnceLock<Option<LargeSlice<PackedRows>>>,
     pub(crate) uncertainty_weights: Box<UncertaintyWeights>,
     pub(crate) input_biases: Vec<Block>,
     /// By output bucket, side (the mover first) and block. With hidden layers there are none.
@@ -61,7 +61,7 @@ impl Network {
             feature_set,
             feature_weights: LargeSlice::essential(feature_set.rows()),
             packed_features: OnceLock::new(),
-            uncertainty_weights: Box::new([0; FEATURE_ROWS]),
+            uncertainty_weights: Box::new([0; _]),
             input_biases: vec![Block::zeroed(); blocks],
             output_weights: vec![Block::zeroed(); if hidden.is_some() { 0 } else { OUTPUT_BUCKETS * 2 * blocks }],
             layers: Layers::zeroed(&shape),
@@ -93,8 +93,8 @@ impl Network {
 
     /// None if the weights are too large. The trainer keeps them small, but a file may hold any.
     #[inline(always)]
-    pub(super) fn packed_features(&self) -> Option<&[PackedRow]> {
-        self.packed_features.get_or_init(|| packed::pack(&self.feature_weights)).as_deref()
+    pub(super) fn packed_features(&self) -> Option<&PackedRows> {
+        self.packed_features.get_or_init(|| packed::pack(&self.feature_weights)).as_ref()?.first()
     }
 
     /// Tells it from other networks.

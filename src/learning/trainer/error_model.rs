@@ -35,7 +35,8 @@ impl ErrorModel {
     }
 
     pub(super) fn stored(&self) -> UncertaintyWeights {
-        std::array::from_fn(|index| (self.weight(index) * DOUBLING as f32).round() as i16)
+        let weight = |index: usize| if index < FEATURE_ROWS { self.weight(index) } else { 0.0 };
+        std::array::from_fn(|index| (weight(index) * DOUBLING as f32).round() as i16)
     }
 
     fn weight(&self, index: usize) -> f32 {
@@ -74,7 +75,7 @@ mod tests {
     #[test]
     fn uncertain_positions_are_found_and_count_for_less() {
         let (calm, sharp) = (Features::from_iter([0, 1]), Features::from_iter([0, 70, 71, 200, 6299]));
-        let mut error_model = ErrorModel::new(&[0; FEATURE_ROWS], Blend::NEAR.noise());
+        let mut error_model = ErrorModel::new(&[0; _], Blend::NEAR.noise());
         // Near an even score, a point of the game is worth 1600.
         let label = |usual_errors: f32| {
             let target = 0.5 + usual_errors * USUAL_ERROR * Blend::NEAR.noise() / 1600.0;

@@ -15,8 +15,8 @@ mod see;
 pub(crate) mod tests;
 
 use board::zobrist;
+pub(crate) use board::{Batch, Batches, Piece, attacks};
 pub use board::{Bitboard, Color, Role, Square};
-pub(crate) use board::{Piece, attacks};
 pub use game::Game;
 pub use moves::Move;
 pub(crate) use moves::{MAX_MOVES, MoveKind, MoveList};

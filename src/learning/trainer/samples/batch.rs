@@ -4,7 +4,7 @@
 //! side's views of a run form a chain, in which a view lists only what has changed since the one before.
 
 use super::sample::{Sample, Unpacked};
-use crate::cpu::{featured, with_best_cpu};
+use crate::cpu::{Cpu, featured, with_best_cpu};
 use crate::eval::features::Features;
 use crate::eval::nnue::Shape;
 use crate::rules::chess::Color;
@@ -41,7 +41,7 @@ impl Batch {
     pub(crate) fn new<S: Sample>(samples: &[S], shape: &Shape, run_length: usize) -> Self {
         let size = PART.next_multiple_of(run_length);
         let unpack = |(part, samples): (usize, &[S])| {
-            with_best_cpu!(|cpu| featured!(cpu, Self::part(samples, part * size, shape, run_length)))
+            with_best_cpu!(|cpu| featured!(cpu, Self::part(cpu, samples, part * size, shape, run_length)))
         };
         let parts: Vec<Self> = samples.par_chunks(size).enumerate().map(unpack).collect();
         // Chains of one king bucket use the same weights, and those of one size take the same turns.
@@ -76,14 +76,14 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn part<S: Sample>(samples: &[S], first: usize, shape: &Shape, run_length: usize) -> Self {
+    fn part<S: Sample>(cpu: impl Cpu, samples: &[S], first: usize, shape: &Shape, run_length: usize) -> Self {
         let mut part = Self::with_room(samples.len(), 64 * samples.len());
         let mut run: Vec<Unpacked<S::Rows>> = Vec::new();
         // By row, the number of the last view that had it. Views count from 2, so that 0 is none before.
         let mut last_seen = vec![0u16; shape.input_count() * shape.king_buckets.count()];
         for (first, samples) in (first..).step_by(run_length).zip(samples.chunks(run_length)) {
             for (place, sample) in (first..).zip(samples) {
-                run.push(sample.unpack(place, first / run_length, shape));
+                run.push(sample.unpack(cpu, place, first / run_length, shape));
             }
             for side in Color::BOTH {
                 let mut before: &[u16] = &[];

@@ -1,6 +1,7 @@
 //! Samples of chess.
 
 use super::sample::{Label, Labelling, Sample, Targets, Unpacked};
+use crate::cpu::Cpu;
 use crate::eval::features::{Board, FeatureSet, Features};
 use crate::eval::nnue::{self, Evaluator, Shape};
 use crate::learning::data::played_game::PlayedGame;
@@ -70,7 +71,7 @@ impl Sample for ChessSample {
     }
 
     #[inline(always)]
-    fn unpack(&self, place: usize, _: usize, shape: &Shape) -> Unpacked<Self::Rows> {
+    fn unpack(&self, cpu: impl Cpu, place: usize, _: usize, shape: &Shape) -> Unpacked<Self::Rows> {
         let mut inputs = [0; 32];
         let mut roles = [Bitboard::EMPTY; 6];
         let mut colors = [Bitboard::EMPTY; 2];
@@ -84,7 +85,7 @@ impl Sample for ChessSample {
             let board = Board::survey(&roles, &colors, self.castling_rooks());
             board.list_sides(&mut features);
             if shape.feature_set == FeatureSet::Tactics && place % ROUGH_ODDS != ROUGH_ODDS - 1 {
-                board.list_tactics(&mut features);
+                board.list_tactics(cpu, &mut features);
             }
             features.iter_mut().for_each(|row| *row ^= self.side.index() as u16);
         }

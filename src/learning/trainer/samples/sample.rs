@@ -1,5 +1,6 @@
 //! Training samples: positions with targets.
 
+use crate::cpu::Cpu;
 use crate::eval::features::Features;
 use crate::eval::nnue::{EVAL_SCALE, Network, Shape};
 use crate::learning::data::played_game::PlayedGame;
@@ -59,7 +60,7 @@ pub(crate) trait Sample: Copy + Send + Sync {
     fn of_games(games: &[PlayedGame], kind: Kind, labelling: &Labelling) -> Result<Vec<Self>, String>;
 
     /// The numbers of the sample and of its run, in their batch, vary how it is shown.
-    fn unpack(&self, place: usize, run: usize, shape: &Shape) -> Unpacked<Self::Rows>;
+    fn unpack(&self, cpu: impl Cpu, place: usize, run: usize, shape: &Shape) -> Unpacked<Self::Rows>;
 
     fn label(&self) -> Label;
 }

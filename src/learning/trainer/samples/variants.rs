@@ -1,6 +1,7 @@
 //! Samples of the other games.
 
 use super::sample::{Label, Labelling, Sample, Targets, Unpacked};
+use crate::cpu::Cpu;
 use crate::eval::features::{FeatureSet, Features, variant_features};
 use crate::eval::hand_made::Placement;
 use crate::eval::nnue::{EVAL_SCALE, Shape, VariantEvaluator, VariantInputs};
@@ -67,7 +68,7 @@ impl Sample for VariantSample {
 
     /// Every other run is mirrored, since the two wings obey the same rules but for castling.
     #[inline(always)]
-    fn unpack(&self, _: usize, run: usize, shape: &Shape) -> Unpacked<Self::Rows> {
+    fn unpack(&self, _: impl Cpu, _: usize, run: usize, shape: &Shape) -> Unpacked<Self::Rows> {
         let Kind::Variant(variant) = shape.game else { unreachable!("only another game has these samples") };
         let mut rows = [[0; MOST_PIECES]; 2];
         let mut board = Board::empty(variant);

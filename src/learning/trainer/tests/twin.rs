@@ -37,7 +37,7 @@ fn weights(model: &Model) -> BTreeMap<Place, (f64, f64)> {
 
 /// The king buckets of a scrambled network are all alike.
 fn output(shape: &Shape, sample: &ChessSample, weight: &impl Fn(Place) -> f64) -> f64 {
-    let seen = sample.unpack(0, 0, shape);
+    let seen = sample.unpack(crate::cpu::Portable, 0, 0, shape);
     let bucket = usize::from(seen.output_bucket);
     let mut sums = vec![0.0; shape.hidden.map_or(1, |sizes| sizes[0])];
     let neurons = sums.len();

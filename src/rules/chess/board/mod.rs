@@ -1,6 +1,7 @@
 //! Squares, pieces and bitboards, with the tables of attacks and keys.
 
 pub(crate) mod attacks;
+mod batch;
 mod bitboard;
 mod magics;
 mod piece;
@@ -8,6 +9,7 @@ mod rays;
 mod square;
 pub(super) mod zobrist;
 
+pub(crate) use batch::{Batch, Batches};
 pub use bitboard::Bitboard;
 pub(crate) use piece::Piece;
 pub use piece::{Color, Role};
