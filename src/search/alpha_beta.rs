@@ -2,10 +2,8 @@
 
 use super::games::{SearchGame, SearchPosition};
 use super::node::{Finding, Focus, Node, NodeArgs, NodeKind, Searched};
-use super::ordering::bonus_for_eval_swing;
 use super::pruning::{internal_iterative_reduction, is_cutoff, revise_reduction, suits_null_move};
 use super::searcher::Searcher;
-use super::stack::Played;
 use super::table::{Entry, PackedMove};
 use super::threads::Stopped;
 use super::tunables;
@@ -49,6 +47,9 @@ impl<G: SearchGame> Searcher<'_, G> {
             if !N::IS_PV
                 && let Some(score) = self.prune_node::<N>(&node)?
             {
+                if score >= node.beta {
+                    self.punish_refuted_move(&node);
+                }
                 return Ok(score);
             }
             internal_iterative_reduction(&mut node, N::IS_PV);
@@ -145,9 +146,7 @@ impl<G: SearchGame> Searcher<'_, G> {
         {
             return None;
         }
-        if score >= node.beta {
-            self.update_histories_after_tt_cutoff(node, packed_move);
-        }
+        self.update_histories_after_tt_cutoff(node, packed_move);
         Some(score)
     }
 
@@ -215,13 +214,10 @@ impl<G: SearchGame> Searcher<'_, G> {
     /// Credits the last move with the change in evaluation, and revises its reduction in hindsight.
     #[inline(always)]
     fn apply_hindsight(&mut self, node: &mut Node<G::Position>) {
-        let parent = *self.stack.before(node.ply, 1);
         let Some(parent_eval) = self.opponents_eval(node) else { return };
         let their_gain = -node.eval - parent_eval;
-        if let Played::Quiet(butterfly) = parent.played {
-            self.histories.update_butterfly(butterfly, bonus_for_eval_swing(their_gain));
-        }
-        revise_reduction(node, parent.reduction, their_gain);
+        self.update_histories_by_eval_swing(node, their_gain);
+        revise_reduction(node, self.stack.before(node.ply, 1).reduction, their_gain);
     }
 
     /// A node that fails low was reached by a good move, and so is nearly as important as its parent.

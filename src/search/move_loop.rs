@@ -107,7 +107,7 @@ impl<G: SearchGame> Searcher<'_, G> {
                 if node.excluded.is_some() { node.alpha - 500 } else { self.game.score_without_moves(position, ply) };
             return Ok(Finding::Settled(score));
         }
-        self.update_histories(node, best.mv, &failures);
+        self.update_histories(node, best.score, best.mv, &failures);
         // The shallower a cutoff, the less of its margin is believed.
         let score =
             if N::IS_PV { best.score } else { score::tempered(best.score, node.beta, 64 - 64 / (node.depth + 1)) };
@@ -141,6 +141,7 @@ impl<G: SearchGame> Searcher<'_, G> {
         }
         self.stack.at(ply).moves_tried = candidate.number;
         self.stack.at(ply).history = candidate.history;
+        self.stack.at(ply).pawn_key = node.position.pawn_key();
         let mut score = INFINITY;
         if candidate.number > 1 && node.depth >= 2 {
             (score, depth) = self.search_reduced::<N>(node, candidate, child, depth, best)?;

@@ -29,6 +29,8 @@ pub(super) struct Frame<M> {
     pub(super) played: Played,
     /// Its history, unless it is a move of quiescence.
     pub(super) history: i32,
+    /// That of the position before it, likewise.
+    pub(super) pawn_key: u64,
     pub(super) was_pv: bool,
     pub(super) moves_tried: i32,
     /// The plies taken off that move's search.
@@ -51,6 +53,7 @@ impl<M: Copy> Stack<M> {
             piece_to: PieceTo::NONE,
             played: Played::Null,
             history: 0,
+            pawn_key: 0,
             was_pv: false,
             moves_tried: 0,
             reduction: 0,

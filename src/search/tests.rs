@@ -220,11 +220,55 @@ fn a_capture_earns_history_only_if_no_answer_was_good_enough() {
         with_searcher(&parent, |searcher| {
             let mut child = parent.clone();
             searcher.make_move(&parent, capture, 0, &mut child);
-            searcher.update_histories(&node(&child, 3, 0), is_answered.then(|| child.moves()[0]), &Failures::new());
+            searcher.update_histories(
+                &node(&child, 3, 0),
+                i32::from(is_answered) - 1,
+                is_answered.then(|| child.moves()[0]),
+                &Failures::new(),
+            );
             searcher.histories.noisy(&parent, capture)
         })
     };
     assert!(history(false) > 0 && history(true) == 0);
+}
+
+/// The continuation history that `teach` gives to Black's `e5`, as the move of this `number` in reply to `e4`.
+fn reply_history(number: i32, teach: impl FnOnce(&mut Searcher<Chess<Best>>, Node)) -> i32 {
+    let mut line = [(); 3].map(|()| Position::default());
+    with_searcher(&Position::default(), |searcher| {
+        let moves = [(0, "e4"), (1, "e5")].map(|(ply, text)| {
+            let (parent, mv) = (line[ply].clone(), line[ply].parse_move(text).unwrap());
+            line[ply + 1] = parent.clone();
+            searcher.make_move(&parent, mv, ply, &mut line[ply + 1]);
+            mv
+        });
+        searcher.stack.at(1).moves_tried = number;
+        teach(searcher, Node { ply: 2, ..node(&line[2], 3, 0) });
+        let history = |prior| searcher.histories.quiet(&line[1], prior, moves[1]);
+        history(searcher.stack.prior(1)) - history(PriorMoves::default())
+    })
+}
+
+#[test]
+fn only_an_early_move_is_punished_for_being_refuted_and_never_by_a_singular_search() {
+    let history = |(number, is_singular): (i32, bool)| {
+        reply_history(number, |searcher, node| {
+            searcher.punish_refuted_move(&Node { excluded: is_singular.then(|| node.position.moves()[0]), ..node });
+        })
+    };
+    assert_eq!([(1, false), (9, false), (1, true)].map(history).map(i32::signum), [-1, 0, 0]);
+}
+
+#[test]
+fn the_table_and_the_evaluation_credit_the_move_before_from_its_players_side() {
+    let by_table = |score| {
+        reply_history(1, |searcher, node| {
+            searcher.update_histories_after_tt_cutoff(&Node { tt: Entry { score, ..Entry::NONE }, ..node }, None);
+        })
+    };
+    assert_eq!([50, -50].map(by_table).map(i32::signum), [-1, 1]);
+    let by_swing = |gain| reply_history(1, |searcher, node| searcher.update_histories_by_eval_swing(&node, gain));
+    assert!(by_swing(-30) < 0 && by_swing(30) > 0 && by_swing(3000) == by_swing(9000));
 }
 
 #[test]

@@ -129,7 +129,7 @@ impl<P: SearchPosition> Histories<P> {
         if position.is_quiet(mv) {
             self.update_butterfly(position.butterfly(mv), amount);
             self.update_continuation(prior, piece_to, amount * tunables::continuation_rate() / 64);
-            self.pawn_history[position.pawn_key() as usize % PAWN_SLOTS][piece_to.column::<P>()].add(amount);
+            self.update_pawn_history(position.pawn_key(), piece_to, amount);
         } else {
             self.update_capture(position.capture_kind(mv), piece_to, amount * tunables::capture_rate() / 64);
         }
@@ -138,6 +138,11 @@ impl<P: SearchPosition> Histories<P> {
     #[inline(always)]
     pub(crate) fn update_butterfly(&mut self, butterfly: Butterfly, amount: i32) {
         self.butterfly[butterfly.index()].add(amount);
+    }
+
+    #[inline(always)]
+    pub(crate) fn update_pawn_history(&mut self, pawn_key: u64, piece_to: PieceTo, amount: i32) {
+        self.pawn_history[pawn_key as usize % PAWN_SLOTS][piece_to.column::<P>()].add(amount);
     }
 
     #[inline(always)]

@@ -7,6 +7,7 @@ use crate::search::searcher::Searcher;
 use crate::search::stack::Played;
 use crate::search::table::PackedMove;
 use crate::search::tunables;
+use crate::tunable::when;
 use arrayvec::ArrayVec;
 
 /// The moves that were searched and did not raise alpha.
@@ -24,16 +25,19 @@ fn malus(depth: i32) -> i32 {
 
 /// For a quiet move that raised its player's evaluation by `gain`.
 #[inline(always)]
-pub(crate) fn bonus_for_eval_swing(gain: Score) -> i32 {
+fn bonus_for_eval_swing(gain: Score) -> i32 {
     let (least, most) = (-tunables::largest_eval_swing_malus(), tunables::largest_eval_swing_bonus());
     (gain * tunables::eval_swing_bonus()).clamp(least, most)
 }
 
-/// For the move that led to a node that failed low, by its `number` in the order. The less that was expected, the more
-/// it earns.
+/// For the move that led to a node that failed low, by its `number` in the order and the node's `fall` from its
+/// evaluation. The less that was expected, the more it earns.
 #[inline(always)]
-fn bonus_for_refutation(node: &Node<impl SearchPosition>, number: i32) -> i32 {
-    let surprise = i32::from(node.is_cut_node) + i32::from(number > 6) + i32::from(node.depth > 5);
+fn bonus_for_refutation(node: &Node<impl SearchPosition>, number: i32, fall: Score) -> i32 {
+    let surprise = i32::from(node.is_cut_node)
+        + i32::from(number > 6)
+        + i32::from(node.depth > 5)
+        + i32::from(fall > tunables::surprising_fall());
     bonus(node.depth) * surprise * tunables::bonus_per_surprise() / 64
 }
 
@@ -42,15 +46,22 @@ impl<G: SearchGame> Searcher<'_, G> {
     pub(in crate::search) fn update_histories(
         &mut self,
         node: &Node<G::Position>,
+        score: Score,
         best_move: Option<G::Move>,
         failures: &Failures<G::Move>,
     ) {
-        let Some(best_move) = best_move else { return self.reward_refutation(node) };
+        let Some(best_move) = best_move else {
+            return self.reward_refutation(node, when(!node.is_check, node.eval - score));
+        };
+        if score >= node.beta {
+            self.punish_refuted_move(node);
+        }
         // A move that beats a poor evaluation has shown more.
         let depth = node.depth + i32::from(!node.is_check && node.eval <= node.alpha);
         // A first move that cuts off just above the leaves is too easy a win to tell anything.
         if node.depth > 2 || !failures.is_empty() || !node.position.is_quiet(best_move) {
-            self.histories.update(node.position, node.prior, best_move, bonus(depth));
+            let surprise = tunables::history_bonus_for_node_kind() * if node.is_cut_node { -1 } else { 2 };
+            self.histories.update(node.position, node.prior, best_move, bonus(depth) + surprise);
         }
         let mut amount = malus(depth);
         for &mv in failures {
@@ -61,24 +72,45 @@ impl<G: SearchGame> Searcher<'_, G> {
         }
     }
 
-    /// The table refutes the last move at once, with `refutation`.
+    /// The table has settled the node, and has `tt_move` for it.
     #[inline(always)]
     pub(in crate::search) fn update_histories_after_tt_cutoff(
         &mut self,
         node: &Node<G::Position>,
-        refutation: PackedMove,
+        tt_move: PackedMove,
     ) {
-        if let Some(bits) = refutation
+        if node.tt.score < node.beta {
+            if self.stack.before(node.ply, 1).played.is_quiet() {
+                self.reward_refutation(node, 0);
+            }
+            return;
+        }
+        if let Some(bits) = tt_move
             && let Some(mv) = node.position.unpack(bits)
             && node.position.is_quiet(mv)
         {
             let amount = bonus(node.depth) * tunables::tt_cutoff_bonus() / 64;
             self.histories.update(node.position, node.prior, mv, amount);
         }
+        self.punish_refuted_move(node);
+    }
+
+    /// The last move raised its player's evaluation by `gain`. That says less than a search, but far more often.
+    #[inline(always)]
+    pub(in crate::search) fn update_histories_by_eval_swing(&mut self, node: &Node<G::Position>, gain: Score) {
+        if let Played::Quiet(butterfly) = self.stack.before(node.ply, 1).played {
+            self.histories.update_butterfly(butterfly, bonus_for_eval_swing(gain));
+            self.update_parent_continuation(node, bonus_for_eval_swing(gain));
+        }
+    }
+
+    /// The node has failed high. If a quiet move that was tried early led to it, that move promised too much.
+    #[inline(always)]
+    pub(in crate::search) fn punish_refuted_move(&mut self, node: &Node<G::Position>) {
         let parent = *self.stack.before(node.ply, 1);
-        if parent.played.is_quiet() && parent.moves_tried <= 3 && !node.position.is_second_move() {
-            let amount = malus(node.depth + 1) * tunables::tt_cutoff_malus() / 64;
-            self.update_parent_continuation(node, -amount);
+        let is_refuted = node.excluded.is_none() && !node.position.is_second_move();
+        if is_refuted && parent.played.is_quiet() && parent.moves_tried <= 3 {
+            self.update_parent_continuation(node, -malus(node.depth) * tunables::refuted_move_malus() / 64);
         }
     }
 
@@ -98,7 +130,7 @@ impl<G: SearchGame> Searcher<'_, G> {
 
     /// No move here was good enough, so the move that led here was.
     #[inline(always)]
-    fn reward_refutation(&mut self, node: &Node<G::Position>) {
+    fn reward_refutation(&mut self, node: &Node<G::Position>, fall: Score) {
         let parent = *self.stack.before(node.ply, 1);
         if node.excluded.is_some() || node.position.is_second_move() {
             return;
@@ -106,8 +138,9 @@ impl<G: SearchGame> Searcher<'_, G> {
         if let Played::Noisy { capture_kind: kind } = parent.played {
             self.histories.update_capture(kind.into(), parent.piece_to, tunables::capture_refutation_bonus());
         } else if let Played::Quiet(butterfly) = parent.played {
-            let amount = bonus_for_refutation(node, parent.moves_tried);
+            let amount = bonus_for_refutation(node, parent.moves_tried, fall);
             self.histories.update_butterfly(butterfly, amount);
+            self.histories.update_pawn_history(parent.pawn_key, parent.piece_to, amount);
             self.update_parent_continuation(node, amount);
         }
     }

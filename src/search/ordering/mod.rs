@@ -8,6 +8,6 @@ mod queue;
 pub(super) use history::{
     Butterfly, Counter, Histories, LOW_PLIES, PieceTo, PriorMoves, QuietHistories, hashed, sequence_key,
 };
-pub(super) use history_updates::{Failures, bonus_for_eval_swing};
+pub(super) use history_updates::Failures;
 pub(super) use move_picker::{MovePicker, Stage};
 pub(super) use queue::{STRIDE, ScoreQueue};

@@ -35,7 +35,9 @@ fn prune_quiet<P: SearchPosition>(node: &Node<P>, candidate: &Candidate<P::Move>
     let likely_depth = (node.depth - reduction / PLY).max(0);
     let margin = tunables::futility_base() - when(node.is_cut_node, tunables::futility_for_cut_node())
         + (tunables::futility_per_ply() + tunables::futility_per_square_ply() * likely_depth) * likely_depth;
-    let gain = node.uncertainty().scale(margin, tunables::futility_uncertainty());
+    let gain = node.uncertainty().scale(margin, tunables::futility_uncertainty())
+        + when(node.is_improving, tunables::futility_improving())
+        + candidate.merit * tunables::futility_for_merit() / 4096;
     if likely_depth < 10 && is_futile(node, candidate.mv, gain) {
         return Pruning::SkipQuiets;
     }

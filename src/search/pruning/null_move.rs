@@ -53,7 +53,7 @@ pub(crate) fn suits_null_move(is_cut_node: bool, depth: i32) -> bool {
 #[inline(always)]
 fn null_move_depth(node: &Node<impl SearchPosition>, estimate: Score) -> Option<i32> {
     let Node { beta, depth, .. } = *node;
-    let needed_lead = tunables::nmp_margin()
+    let needed_lead = tunables::nmp_margin() + when(node.was_pv, tunables::nmp_for_former_pv())
         - tunables::nmp_margin_per_ply() * depth
         - when(node.is_improving, tunables::nmp_improving());
     (suits_null_move(node.is_cut_node, depth) && estimate >= beta && node.eval >= beta + needed_lead).then(|| {

@@ -65,11 +65,14 @@ fn fail_low_signs(node: &Node<impl SearchPosition>) -> i32 {
 /// How much hangs on the node, which is most near the root and the principal variation.
 #[inline(always)]
 fn importance(node: &Node<impl SearchPosition>, is_pv: bool, follows_null_move: bool) -> i32 {
+    let is_deep = node.tt.depth >= node.depth;
     (6 - node.ply.min(12) as i32) * tunables::lmr_per_ply()
         + when(is_pv, tunables::lmr_for_pv())
         + when(follows_null_move, tunables::lmr_for_null_move())
         + when(node.was_pv, tunables::lmr_for_former_pv())
-        + when(node.was_pv && node.tt.depth >= node.depth, tunables::lmr_for_deep_pv())
+        + when(node.was_pv && is_deep, tunables::lmr_for_deep_pv())
+        + when(is_deep, tunables::lmr_for_deep_entry())
+        - when(!is_deep && node.tt.bound != Bound::Unknown, tunables::lmr_for_shallow_entry())
 }
 
 /// How likely the evaluation is to be wrong.
