@@ -175,10 +175,9 @@ fn the_files_of_the_other_games_keep_their_meaning() {
 fn a_layered_network_is_trained_alike_on_any_threads_and_plays_and_goes_on_learning() {
     let folder = tempfile::tempdir().unwrap();
     let [games, held_out, one, three] = ["a.games", "b.games", "one", "three"].map(|name| folder.path().join(name));
-    assert!(
-        selfplay(&games, &["--seed", "1", "--games", "300"]).0
-            && selfplay(&held_out, &["--seed", "2", "--games", "20"]).0
-    );
+    // Fewer games or samples would not teach what a queen is worth.
+    assert!(selfplay(&games, &["--seed", "1", "--games", "1200", "--broken-off", "0", "--endings", "0.3"]).0);
+    assert!(selfplay(&held_out, &["--seed", "2", "--games", "20"]).0);
     let teacher = in_checkout("src/nnue/default.nnue");
     let train = |out: &Path, flags: &[&str]| {
         let files = ["train", "--out", text(out), "--games", text(folder.path()), "--held-out", text(&held_out)];
@@ -187,13 +186,14 @@ fn a_layered_network_is_trained_alike_on_any_threads_and_plays_and_goes_on_learn
     assert!(train(&one, &["--layers", "16,20"]).1.contains("16 or 32 neurons") && !one.exists());
     for (out, threads) in [(&one, "1"), (&three, "3")] {
         let shape = ["--width", "128", "--layers", "16,32", "--features", "none", "--king-buckets", "1"];
-        let output = train(out, &[&shape[..], &["--samples", "1500000", "--threads", threads]].concat()).1;
+        let output = train(out, &[&shape[..], &["--samples", "6000000", "--threads", threads]].concat()).1;
         assert!(output.contains("Held-out loss"), "{output}");
     }
     assert!(fs::read(&one).unwrap() == fs::read(&three).unwrap() && train(&one, &[]).1.contains("exists already"));
     let load = format!("setoption name EvalFile value {}", text(&one));
     let output = run(&[&load, "position startpos moves e2e4 e7e5 g1f3 d8h4", "go depth 6"], "").1;
-    assert!(output.contains("bestmove f3h4"), "{output}");
+    let score: i32 = output.rsplit(" cp ").next().unwrap().split(' ').next().unwrap().parse().unwrap();
+    assert!(output.contains("bestmove f3h4") && score > 100, "{output}");
     let flags = ["--from", text(&one), "--games", text(&held_out)];
     assert!(self::train(&folder.path().join("run"), &flags).contains("width 128"));
 }
