@@ -22,16 +22,6 @@ impl Cpu for Avx2 {
     type Vector = Scalar;
 
     #[inline(always)]
-    fn widened(self, words: &[u16]) -> Scalar {
-        Scalar(words[0].into())
-    }
-
-    #[inline(always)]
-    fn lowest_bits(self, bits: u64) -> (Scalar, u64) {
-        Scalar::lowest_bit(bits)
-    }
-
-    #[inline(always)]
     fn within<R>(self, body: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
         #[inline(never)]

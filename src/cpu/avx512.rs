@@ -31,16 +31,6 @@ impl Cpu for Avx512 {
     type Vector = EightLanes;
 
     #[inline(always)]
-    fn widened(self, words: &[u16]) -> EightLanes {
-        EightLanes::widened(self, words)
-    }
-
-    #[inline(always)]
-    fn lowest_bits(self, bits: u64) -> (EightLanes, u64) {
-        EightLanes::lowest_bits(self, bits)
-    }
-
-    #[inline(always)]
     fn within<R>(self, body: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vbmi,avx512vbmi2,avx512vl")]
         #[target_feature(enable = "avx512vnni,avx512vpopcntdq,bmi1,bmi2,lzcnt,popcnt")]

@@ -1,7 +1,7 @@
 //! The [`Vector`] of AVX-512.
 
-use super::Vector;
 use super::avx512::Avx512;
+use super::{Vector, VectorOf};
 use std::arch::x86_64::*;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Not, Sub};
 
@@ -18,18 +18,16 @@ macro_rules! proved_by {
     }};
 }
 
-impl EightLanes {
-    /// See [`super::Cpu::widened`].
+impl VectorOf<Avx512> for EightLanes {
     #[inline(always)]
-    pub(super) fn widened(_: Avx512, words: &[u16]) -> Self {
+    fn widened(_: Avx512, words: &[u16]) -> Self {
         let present = ((1u32 << words.len().min(8)) - 1) as u8;
         // SAFETY: the processor has the features, and the mask lets no word be read that is not in the slice.
         Self(unsafe { _mm512_cvtepu16_epi64(_mm_maskz_loadu_epi16(present, words.as_ptr().cast())) })
     }
 
-    /// See [`super::Cpu::lowest_bits`].
     #[inline(always)]
-    pub(super) fn lowest_bits(_: Avx512, bits: u64) -> (Self, u64) {
+    fn lowest_bits(_: Avx512, bits: u64) -> (Self, u64) {
         let places = Self(bytemuck::cast::<[u8; 64], _>(std::array::from_fn(|place| place as u8)));
         proved_by!(places, {
             let lowest = _mm512_castsi512_si128(_mm512_mask_compress_epi8(places.0, bits, places.0));

@@ -13,7 +13,7 @@ mod avx512_vector;
 mod simd128;
 mod vector;
 
-pub(crate) use vector::{Scalar, Vector};
+pub(crate) use vector::{Scalar, Vector, VectorOf};
 
 use bytemuck::{Pod, Zeroable};
 use once_cell::sync::Lazy;
@@ -87,13 +87,7 @@ pub(crate) const ACTIVATION_CEILING: i16 = 255;
 
 /// Proof that the processor has a set of features.
 pub(crate) trait Cpu: Copy + Send + Sync {
-    type Vector: Vector;
-
-    /// One lane for each of `words`, of which there must be one at least, and no more than fit.
-    fn widened(self, words: &[u16]) -> Self::Vector;
-
-    /// The places of the lowest of `bits`, one to a lane, and the bits that are left.
-    fn lowest_bits(self, bits: u64) -> (Self::Vector, u64);
+    type Vector: VectorOf<Self>;
 
     /// Calls `body` from a function compiled with those features.
     fn within<R>(self, body: impl FnOnce() -> R) -> R;
@@ -249,16 +243,6 @@ impl Cpu for Best {
     type Vector = Scalar;
 
     #[inline(always)]
-    fn widened(self, words: &[u16]) -> Scalar {
-        Scalar(words[0].into())
-    }
-
-    #[inline(always)]
-    fn lowest_bits(self, bits: u64) -> (Scalar, u64) {
-        Scalar::lowest_bit(bits)
-    }
-
-    #[inline(always)]
     fn within<R>(self, body: impl FnOnce() -> R) -> R {
         Portable.within(body)
     }
@@ -291,16 +275,6 @@ pub(crate) struct Portable;
 #[cfg(not(target_feature = "simd128"))]
 impl Cpu for Portable {
     type Vector = Scalar;
-
-    #[inline(always)]
-    fn widened(self, words: &[u16]) -> Scalar {
-        Scalar(words[0].into())
-    }
-
-    #[inline(always)]
-    fn lowest_bits(self, bits: u64) -> (Scalar, u64) {
-        Scalar::lowest_bit(bits)
-    }
 
     #[inline(never)]
     fn within<R>(self, body: impl FnOnce() -> R) -> R {

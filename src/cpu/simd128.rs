@@ -6,16 +6,6 @@ use std::arch::wasm32::*;
 impl Cpu for Portable {
     type Vector = Scalar;
 
-    #[inline(always)]
-    fn widened(self, words: &[u16]) -> Scalar {
-        Scalar(words[0].into())
-    }
-
-    #[inline(always)]
-    fn lowest_bits(self, bits: u64) -> (Scalar, u64) {
-        Scalar::lowest_bit(bits)
-    }
-
     #[inline(never)]
     fn within<R>(self, body: impl FnOnce() -> R) -> R {
         body()

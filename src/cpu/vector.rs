@@ -51,14 +51,26 @@ pub(crate) trait Vector:
     }
 }
 
+/// The ways to make a first vector, which take the processor `C` as their proof.
+pub(crate) trait VectorOf<C>: Vector {
+    /// One lane for each of `words`, of which there must be one at least, and no more than fit.
+    fn widened(cpu: C, words: &[u16]) -> Self;
+    /// The places of the lowest of `bits`, one to a lane, and the bits that are left.
+    fn lowest_bits(cpu: C, bits: u64) -> (Self, u64);
+}
+
 /// The vector of a processor on which more lanes would be no faster.
 #[derive(Clone, Copy)]
-pub(crate) struct Scalar(pub(crate) u64);
+pub(crate) struct Scalar(u64);
 
-impl Scalar {
-    /// See [`super::Cpu::lowest_bits`].
+impl<C> VectorOf<C> for Scalar {
     #[inline(always)]
-    pub(super) fn lowest_bit(bits: u64) -> (Self, u64) {
+    fn widened(_: C, words: &[u16]) -> Self {
+        Self(words[0].into())
+    }
+
+    #[inline(always)]
+    fn lowest_bits(_: C, bits: u64) -> (Self, u64) {
         (Self(u64::from(bits.trailing_zeros() % 64)), bits & bits.wrapping_sub(1))
     }
 }
@@ -104,7 +116,7 @@ impl Vector for Scalar {
     #[inline(always)]
     fn list_bits(mut self, _: usize, tags: Self, mut take: impl FnMut(&[u16], usize)) {
         while self.0 != 0 {
-            let (place, rest) = Self::lowest_bit(self.0);
+            let (place, rest) = Self::lowest_bits((), self.0);
             take(&[(tags + place).0 as u16], 1);
             self.0 = rest;
         }

@@ -5,7 +5,7 @@ use super::digits::Feature;
 use super::pieces::Pieces;
 use super::tactics::LINES;
 use super::{Features, Rows, note_batch};
-use crate::cpu::{Cpu, Vector};
+use crate::cpu::{Cpu, Vector, VectorOf};
 use crate::rules::chess::Role::{self, Bishop, Pawn, Queen, Rook};
 use crate::rules::chess::{Batch, Batches, Bitboard, Color, attacks};
 
@@ -42,7 +42,7 @@ impl Lines {
     #[inline(always)]
     pub(super) fn list<C: Cpu>(&self, cpu: C, board: &Board, rows: &mut impl Rows) {
         for lines in self.0.chunks(C::Vector::LANES) {
-            let (len, lines) = (lines.len(), cpu.widened(lines));
+            let (len, lines) = (lines.len(), C::Vector::widened(cpu, lines));
             let sliders =
                 Pieces::new(board, Batch { squares: lines.shift_right(lines.splat(6)) & lines.splat(63), len });
             let targets = Pieces::new(board, Batch { squares: lines & lines.splat(63), len });

@@ -2,7 +2,7 @@
 //! attacks of more than one are worked out.
 
 use super::{Bitboard, Color, Role, Square, attacks};
-use crate::cpu::{Cpu, Vector};
+use crate::cpu::{Cpu, Vector, VectorOf};
 
 /// By file: the squares east of it, west of it, and within a leap of it.
 static EAST: [u64; 8] = files(1, 7);
@@ -47,7 +47,7 @@ impl<C: Cpu> Iterator for Batches<C> {
         if left.is_empty() {
             return None;
         }
-        let (squares, rest) = cpu.lowest_bits(left.0);
+        let (squares, rest) = C::Vector::lowest_bits(cpu, left.0);
         self.1 = Bitboard(rest);
         Some(Batch { squares, len: if C::Vector::LANES == 1 { 1 } else { left.count().min(C::Vector::LANES) } })
     }
