@@ -34,7 +34,7 @@ class Arena:
         self.device, self.material, self.count, self.ring_size = device, material, count, ring_size
         self.games = xp.zeros(count * library.game_size(), np.uint8)
         self.stacks = xp.zeros(count * library.stack_size(), np.uint8)
-        self.queues, self.lengths = xp.zeros(NEEDS * count, np.int32), xp.zeros(NEEDS, np.int32)
+        self.queues, self.lengths = xp.zeros(NEEDS * count, np.int32), xp.zeros(library.queue_count(), np.int32)
         self.openings, self.endings = device.upload(material.openings), device.upload(material.endings)
         self.ring = xp.zeros(ring_size * POSITION.itemsize, np.uint8)
         self.tally = xp.zeros(3, np.uint64)
@@ -50,8 +50,10 @@ class Arena:
         self.device.run(SelfPlay(self.pool(player, player, self.count), recipe, *arrays, seed, *counts), steps)
         return [int(count) for count in self.device.download(self.tally)]
 
-    def first_samples(self, count: int) -> NDArray[Any]:
-        return self.device.download(self.ring[: min(count, self.ring_size) * POSITION.itemsize]).view(POSITION)
+    def newest_samples(self, count: int) -> NDArray[Any]:
+        """Fewer, if the ring has just wrapped round."""
+        end = ((int(self.tally[0]) - 1) % self.ring_size + 1) * POSITION.itemsize
+        return self.device.download(self.ring[max(end - count * POSITION.itemsize, 0) : end]).view(POSITION)
 
     def match(self, first: Player, second: Player) -> str:
         """Each game is broken off, and its last two scores give the points. It ends the games of self-play."""

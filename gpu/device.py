@@ -51,7 +51,9 @@ class Recipe(ctypes.Structure):
 
 class Pool(ctypes.Structure):
     _fields_ = (
-        fields(Player, "first second") + fields(c_void_p, "games stacks queues lengths tally") + fields(c_int, "count")
+        fields(Player, "first second")
+        + fields(c_void_p, "games stacks queues lengths tally")
+        + fields(c_int, "count offset")
     )
 
 
@@ -74,9 +76,9 @@ class Match(ctypes.Structure):
 class Drawing(ctypes.Structure):
     kernel = "draw"
     _fields_ = (
-        fields(c_void_p, "network ring known batch")
-        + fields(c_uint64, "seed")
-        + fields(c_int, "ring_count known_count")
+        fields(c_void_p, "network ring known batches bucket_sizes")
+        + fields(c_uint64, "seed samples")
+        + fields(c_int, "window ring_size known_count batch_count batch_size")
         + fields(c_float, "known_share")
     )
 
@@ -84,8 +86,8 @@ class Drawing(ctypes.Structure):
 class Backpropagation(ctypes.Structure):
     kernel = "backpropagate"
     _fields_ = (
-        fields(c_void_p, "network batch active_rows sum_gradients squares slopes")
-        + fields(c_void_p, "feature_gradients uncertainty_gradients squared_errors")
+        fields(c_void_p, "network batch active_inputs sum_gradients squares slopes")
+        + fields(c_void_p, "feature_gradients uncertainty_gradients output_bias_gradients squared_errors")
         + fields(c_float, "noise near_noise")
     )
 

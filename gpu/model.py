@@ -25,6 +25,13 @@ def noise(look_ahead: float) -> float:
     return 1 + 0.4 * (look_ahead - 0.75)
 
 
+@dataclasses.dataclass
+class Batch:
+    samples: Array
+    # How many sides of its samples have each king bucket.
+    bucket_sizes: list[int]
+
+
 class Weights:
     def __init__(self, device: Device, values: Array, speed: float = 1, limit: float = WEIGHT_LIMIT) -> None:
         self.values = device.xp.ascontiguousarray(values, np.float32)
@@ -37,7 +44,7 @@ class Weights:
 class Model:
     """Its forward pass runs the very integers that the engine will get. King buckets are differences from shared weights."""
 
-    def __init__(self, device: Device, network: Network, batch_size: int) -> None:
+    def __init__(self, device: Device, network: Network, batch_size: int, batches_a_draw: int) -> None:
         xp, width = device.xp, network.width
         stored = {name: xp.asarray(values, np.float32) for name, values in network.weights.items()}
         inputs = stored["inputs"] / INPUT_UNIT
@@ -53,9 +60,10 @@ class Model:
         }
         self.device, self.start, self.batch_size, self.steps = device, network, batch_size, 0
         self.playing = PlayingNetwork(device, network)
-        self.batch = xp.zeros(batch_size * device.library.sample_size(), np.uint8)
-        self.active_rows = xp.zeros((2 * batch_size, network.bucket_count * INPUTS), device.real)
-        self.sum_gradients = xp.zeros((2 * batch_size, width), device.real)
+        self.batches = xp.zeros((batches_a_draw, batch_size * device.library.sample_size()), np.uint8)
+        self.bucket_sizes = xp.zeros((batches_a_draw, len(network.king_buckets)), np.int32)
+        self.active_inputs = xp.zeros((network.bucket_count, 2 * batch_size, INPUTS), device.real)
+        self.sum_gradients = xp.zeros((network.bucket_count, 2 * batch_size, width), device.real)
         self.squares = xp.zeros((batch_size, 2 * width), device.real)
         self.slopes = xp.zeros((batch_size, OUTPUT_BUCKETS), device.real)
         self.squared_errors = xp.zeros(batch_size, np.float32)
@@ -82,23 +90,29 @@ class Model:
         for each in self.weights.values():
             each.average += share * (each.values - each.average)
 
-    def find_gradients(self, ring: Array, samples: int, known: Array, look_ahead: float, seed: int) -> None:
-        """For a batch that is drawn from the first `samples` of the ring."""
+    def draw(self, ring: Array, samples: int, window: int, known: Array, seed: int) -> list[Batch]:
+        """From the newest `window` of the samples that have gone into the ring. They last until the next draw."""
+        device = self.device
+        self.bucket_sizes.fill(0)
+        arrays = map(device.address, [ring, known, self.batches, self.bucket_sizes])
+        sizes = [len(ring) // POSITION.itemsize, len(known) // POSITION.itemsize, len(self.batches), self.batch_size]
+        job = Drawing(self.playing.address, *arrays, (seed << 24) + self.steps, samples, window, *sizes, KNOWN_SHARE)
+        device.run(job, len(self.batches) * self.batch_size)
+        return list(map(Batch, self.batches, device.download(self.bucket_sizes).tolist()))
+
+    def find_gradients(self, batch: Batch, look_ahead: float) -> None:
         device, weights = self.device, self.weights
-        draw = Drawing(self.playing.address, *map(device.address, [ring, known, self.batch]), (seed << 24) + self.steps)
-        draw.ring_count, draw.known_count, draw.known_share = samples, len(known) // POSITION.itemsize, KNOWN_SHARE
-        device.run(draw, self.batch_size)
-        self.active_rows.fill(0)
-        arrays = [self.batch, self.active_rows, self.sum_gradients, self.squares, self.slopes]
-        arrays += [weights["features"].gradients, weights["uncertainty"].gradients, self.squared_errors]
+        arrays = [batch.samples, self.active_inputs, self.sum_gradients, self.squares, self.slopes]
+        arrays += [weights[name].gradients for name in ["features", "uncertainty", "output_biases"]]
+        arrays.append(self.squared_errors)
         noises = noise(look_ahead), noise(NEAR_LOOK_AHEAD)
         device.run(Backpropagation(self.playing.address, *map(device.address, arrays), *noises), self.batch_size)
         special, shared, outputs = (weights[name].gradients for name in ["special", "shared", "outputs"])
-        special[...] = self.active_rows.T.dot(self.sum_gradients).reshape(special.shape)
-        special.sum(axis=0, out=shared)
+        for bucket, size in enumerate(batch.bucket_sizes[: len(special)]):
+            special[bucket] = self.active_inputs[bucket, :size].T.dot(self.sum_gradients[bucket, :size])
+            shared += special[bucket]
         shared[OWN_KING].sum(axis=0, out=weights["biases"].gradients)
         outputs[...] = self.slopes.T.dot(self.squares).reshape(outputs.shape)
-        self.slopes.sum(axis=0, dtype=np.float32, out=weights["output_biases"].gradients)
 
     def descend(self, rate: float, moves_outputs: bool) -> None:
         self.steps += 1

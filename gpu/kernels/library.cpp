@@ -24,6 +24,7 @@ EXPORT(score, Scoring, run_in_both)
 extern "C" int sample_size() { return sizeof(Sample); }
 extern "C" int game_size() { return sizeof(Game); }
 extern "C" int stack_size() { return MOST_PLIES * sizeof(Accumulators); }
+extern "C" int queue_count() { return PARTS * Search::NOTHING; }
 extern "C" int network_size() { return sizeof(Network); }
 
 // Fills in the positions that follow `line[0]`. The moves have the squares of the real board. A position's target

@@ -7,6 +7,7 @@
 // WIDTH and KING_BUCKETS come from the command line.
 constexpr int INPUTS = 12 * 64, INPUT_ROWS = KING_BUCKETS * INPUTS, OUTPUT_BUCKETS = 8, MAP_WORDS = 6 * 64 / 4;
 constexpr int CEILING = 255, OUTPUT_UNIT = 64, EVAL_SCALE = 400, SCORE_UNIT = CEILING * CEILING * OUTPUT_UNIT;
+constexpr int MOST_KING_BUCKETS = 32;
 // Only so many neurons see features.
 constexpr int SEEING = 64;
 

@@ -4,6 +4,8 @@
 
 #include "search.h"
 
+// The parts of a pool advance side by side, so that one computes while another waits for memory.
+constexpr int PARTS = 4;
 constexpr int TRACE_PLIES = 48, LEVEL_SCORE = 10, DECISIVE_PLIES = 3, LEVEL_PLIES = 12;
 
 // A game of zeros is waiting to begin.
@@ -35,12 +37,21 @@ struct Tally {
 struct Pool {
     Player players[2];
     Game* games;
-    // By ply and game.
+    // By part, ply and game.
     Accumulators* stacks;
-    // By need: the games that have it, and their number.
+    // By part and need: the games that have it, and their number.
     int *queues, *lengths;
     Tally* tally;
-    int count;
+    // The games, and how many lie in the parts before.
+    int count, offset;
+
+    Pool part(int number) const {
+        Pool part = *this;
+        part.count /= PARTS, part.offset = number * part.count;
+        part.games += part.offset, part.stacks += size_t(part.offset) * MOST_PLIES;
+        part.queues += part.offset * Search::NOTHING, part.lengths += number * Search::NOTHING;
+        return part;
+    }
 
     DEVICE const Player& mover(int game) const { return players[games[game].is_second_to_move]; }
 
@@ -50,8 +61,8 @@ struct Pool {
 
 struct Counting : Pool {
     DEVICE void operator()(int) const {
-        tally->evaluations += lengths[Search::EVALUATION];
-        tally->positions += lengths[Search::NEW_ROOT];
+        add_atomically<u64>(&tally->evaluations, lengths[Search::EVALUATION]);
+        add_atomically<u64>(&tally->positions, lengths[Search::NEW_ROOT]);
         for (int need = 0; need < Search::NOTHING; need++) lengths[need] = 0;
     }
 };
@@ -67,24 +78,24 @@ struct Sorting : Pool {
 
 struct Describing : Pool {
     DEVICE void operator()(int place) const {
-        if (int game = waiting(Search::EVALUATION, place); game >= 0) games[game].search.list_inputs(mover(game));
+        if (int game = waiting(Search::EVALUATION, place); game >= 0) games[game].search.describe_node(mover(game));
     }
 };
 
 struct Evaluating : Pool {
     using Shared = Workspace;
-    static constexpr int BLOCKS = 6;
+    static constexpr int BLOCKS = 8;
 
     DEVICE void operator()(int place, Workspace& shared) const {
         int game = waiting(Search::EVALUATION, place);
-        if (game >= 0) games[game].search.evaluate(*mover(game).network, stacks + game, count, shared);
+        if (game >= 0) games[game].search.evaluate(mover(game), stacks + game, count, shared);
     }
 };
 
 struct Expanding : Pool {
     DEVICE void operator()(int place) const {
         int game = waiting(Search::EVALUATION, place);
-        if (game >= 0) games[game].search.resume(games[game].search.open(mover(game)));
+        if (game >= 0) games[game].search.resume(games[game].search.open());
     }
 };
 
@@ -111,16 +122,20 @@ struct Rating : Pool {
 
 // A referee is a job that gives each waiting game its next root.
 template <class Referee>
-void advance(const Referee& referee, int steps) {
-    const Pool& pool = referee.pool;
-    for (int step = 0; step < steps; step++) {
-        run_in_threads(Counting{pool}, 1);
-        run_in_threads(Sorting{pool}, pool.count);
-        run_in_threads(Describing{pool}, pool.count);
-        run_in_warps(Evaluating{pool}, pool.count);
-        run_in_threads(Expanding{pool}, pool.count);
-        run_in_warps(Mapping{pool}, pool.count);
-        run_in_threads(Rating{pool}, pool.count);
-        run_in_threads(referee, pool.count);
+void advance(const Referee& whole, int steps) {
+    static Stream streams[PARTS];
+    for (Stream& stream : streams) open_stream(stream);
+    for (int turn = 0; turn < steps * PARTS; turn++) {
+        Referee referee = whole;
+        const Pool& pool = referee.pool = whole.pool.part(turn % PARTS);
+        Stream stream = streams[turn % PARTS];
+        run_in_threads(Counting{pool}, 1, stream);
+        run_in_threads(Sorting{pool}, pool.count, stream);
+        run_in_threads(Describing{pool}, pool.count, stream);
+        run_in_warps(Evaluating{pool}, pool.count, stream);
+        run_in_threads(Expanding{pool}, pool.count, stream);
+        run_in_warps(Mapping{pool}, pool.count, stream);
+        run_in_threads(Rating{pool}, pool.count, stream);
+        run_in_threads(referee, pool.count, stream);
     }
 }

@@ -6,6 +6,10 @@
 
 constexpr int MOST_PLIES = 12, MATE = 30000, INFINITE = MATE + 1, SURE_WIN = 3000;
 constexpr int MOST_NOISY = 6, MOST_QUIETS = 12;
+// The rank of a noisy move is 8 for each pawn that it takes, a little more for a cheap mover, and this unless it loses.
+constexpr int SOUND = 1 << 10;
+// The depth of a node whose evaluation is its score.
+constexpr int SETTLED = -1;
 // A longer cycle is left to the fading of the score.
 constexpr int REPEATABLE_PLIES = 16, KEYS = REPEATABLE_PLIES + MOST_PLIES;
 // The score fades by a 256th for each ply of the halfmove clock past this. Earlier the network could foresee it, and it
@@ -73,8 +77,9 @@ struct Search {
     Move hint, answer;
     Node nodes[MOST_PLIES];
     // What passes between the kernels.
-    int eval, log_error;
+    int ruled_score;
     bool is_ruled;
+    u32 noisy[MOST_NOISY];
     union {
         Inputs inputs;
         Map map;
@@ -82,11 +87,11 @@ struct Search {
 
     INLINE const Node& root() const { return nodes[0]; }
 
-    INLINE void start(const Position& position, const Player& player, Move first_move = {}) {
+    INLINE void start(const Position& position, int depth, Move first_move = {}) {
         hint = first_move;
         nodes[0].position = position;
         keys[game_ply % KEYS] = position.key();
-        need = enter(ply = 0, player.depth, -INFINITE, INFINITE, true);
+        need = enter(ply = 0, depth, -INFINITE, INFINITE, true);
     }
 
     // Of the position so many plies from the root.
@@ -105,40 +110,38 @@ struct Search {
 
     INLINE u16 listed_already() const { return ply == 0 ? hint.bits : 0; }
 
-    // Lists the node's captures, unless its evaluation settles it. Returns whether it does.
-    INLINE bool open(const Player& player) {
-        Node& node = nodes[ply];
-        bool is_check = node.is_check;
-        int depth = node.depth, alpha = node.alpha;
+    // Whether a node that stands pat still tries one of the `noisy` moves.
+    INLINE static bool is_promising(u32 entry, int eval, int alpha) {
+        // A pawn is worth about twice its nominal value on the network's scale.
+        return entry >> 16 > SOUND && eval + 200 * ((int(entry >> 16) - SOUND) / 8) + 150 > alpha;
+    }
+
+    // The depth that the node keeps with this evaluation, or `SETTLED`.
+    INLINE int pruned_depth(const Player& player, int eval, int log_error) const {
+        const Node& node = nodes[ply];
+        int depth = node.depth;
+        if (ply == MOST_PLIES - 1) return SETTLED;
+        if (node.is_check || (depth > 0 && node.is_pv)) return depth;
         float margin = depth * (0.3f + 0.7f * expected_error(log_error));
-        node.best = eval;
-        if (ply == MOST_PLIES - 1) return true;
-        if (!is_check && (depth == 0 || !node.is_pv)) {
-            if (eval - int(margin * player.reverse_futility) >= node.beta) return true;
-            if (eval + int(margin * player.futility) <= alpha) depth = 0;
-        }
-        bool stands_pat = depth == 0 && !is_check;
-        node.depth = depth, node.awaits_quiets = !stands_pat, node.tried = 0;
+        if (eval - int(margin * player.reverse_futility) >= node.beta) return SETTLED;
+        if (depth > 0 && eval + int(margin * player.futility) > node.alpha) return depth;
+        return is_promising(noisy[0], eval, node.alpha) ? 0 : SETTLED;
+    }
+
+    // Lists the node's captures, unless its evaluation has settled it. Returns whether it has.
+    INLINE bool open() {
+        Node& node = nodes[ply];
+        if (node.depth == SETTLED) return true;
+        bool stands_pat = node.depth == 0 && !node.is_check;
+        int eval = node.best, alpha = node.alpha, listed = 0, losing = 0;
+        node.awaits_quiets = !stands_pat, node.tried = 0;
         if (stands_pat) node.alpha = most(alpha, eval);
         else node.best = -INFINITE;
-
-        constexpr int LOSING = 1 << 10;
-        Board board(node.position);
-        Ranking<MOST_NOISY> ranking;
-        MoveGenerator(board).list_noisy([&](Move move) {
-            int gain = board.position.gain(move);
-            if (move.bits == listed_already()) return;
-            // A pawn is worth about twice its nominal value on the network's scale.
-            if (stands_pat && eval + 2 * gain + 150 <= alpha) return;
-            bool is_losing = board.seems_losing(move);
-            if (!is_losing || !stands_pat)
-                ranking.offer(!is_losing * LOSING + gain / 10 - board.position.role_at(move.from()), move);
-        });
-        int listed = 0, losing = 0;
         if (listed_already()) node.moves[listed++] = hint.bits;
-        UNROLLED for (u32 entry : ranking.entries) {
-            if (entry >> 16 > LOSING) node.moves[listed++] = u16(entry);
-            else if (entry) node.losing_captures[losing++] = {u16(entry)};
+        UNROLLED for (u32 entry : noisy) {
+            if (!entry || u16(entry) == listed_already() || (stands_pat && !is_promising(entry, eval, alpha))) continue;
+            if (entry >> 16 > SOUND) node.moves[listed++] = u16(entry);
+            else node.losing_captures[losing++] = {u16(entry)};
         }
         node.listed = listed, node.losing_count = losing;
         return false;
@@ -207,25 +210,34 @@ struct Search {
         ply = at;
     }
 
-    INLINE void list_inputs(const Player& player) {
+    // The captures are ranked here too, since the attacks are at hand.
+    INLINE void describe_node(const Player& player) {
         Node &node = nodes[ply], &parent = nodes[most(ply - 1, 0)];
         Board board(node.position);
         const Position before = parent.position;
         node.is_check = board.is_check();
-        is_ruled = judge_by_rule(board.position, eval);
+        is_ruled = judge_by_rule(board.position, ruled_score);
+        Ranking<MOST_NOISY> ranking;
+        MoveGenerator(board).list_noisy([&](Move move) {
+            int pawns = board.position.gain(move) / 100;
+            ranking.offer(!board.seems_losing(move) * SOUND + 8 * pawns + KING - board.position.role_at(move.from()),
+                          move);
+        });
+        UNROLLED for (int each = 0; each < MOST_NOISY; each++) noisy[each] = ranking.entries[each];
         describe(*player.network, board, true, ply ? &before : nullptr, parent.last_move, inputs);
     }
 
     // Every lane must take part. The accumulators of one ply lie `stride` after those of the last.
-    DEVICE void evaluate(const Network& network, Accumulators* stack, size_t stride, Workspace& shared) {
-        const Node& node = nodes[ply];
+    DEVICE void evaluate(const Player& player, Accumulators* stack, size_t stride, Workspace& shared) {
+        Node& node = nodes[ply];
         Accumulators* own = stack + ply * stride;
         int kept_share = 256 - most(node.position.halfmove_clock - UNFADED_PLIES, 0);
-        // Most nodes stand pat, and then no child needs their accumulators.
-        int cutoff = node.depth > 0 || node.is_check || is_ruled ? INFINITE : node.beta;
-        Evaluation evaluation(network, inputs, own - stride, shared);
-        int faded = evaluation.score() * kept_share / 256;
-        if (faded < cutoff) evaluation.store(*own);
-        if (lane() == 0) eval = is_ruled ? eval : faded, log_error = evaluation.log_error;
+        Evaluation evaluation(*player.network, inputs, own - stride, shared);
+        int eval = is_ruled ? ruled_score : evaluation.score() * kept_share / 256;
+        int depth = pruned_depth(player, eval, evaluation.log_error);
+        // Most nodes are settled, and then no child needs their accumulators.
+        if (depth != SETTLED) evaluation.store(*own);
+        sync_lanes();
+        if (lane() == 0) node.best = eval, node.depth = depth;
     }
 };

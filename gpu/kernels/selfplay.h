@@ -9,7 +9,7 @@ constexpr int MOST_ENDING_PIECES = 12, LONGEST_GAME = 300;
 constexpr int LOPSIDED_SCORE = 600, WON_SCORE = 1500;
 // These part the many games of each opening. They are not learned, and are often explored.
 constexpr int PARTING_PLIES = 4;
-constexpr float PARTING_EXPLORATION = 0.8f;
+constexpr float PARTING_EXPLORATION = 0.4f;
 // The look-ahead of the error model's targets, and of all targets in the simplest endings. Only the end of a game tells
 // a fortress from a slow win.
 constexpr float NEAR_LOOK_AHEAD = 0.3f, ENDING_LOOK_AHEAD = 0.93f;
@@ -17,8 +17,7 @@ constexpr float NEAR_LOOK_AHEAD = 0.3f, ENDING_LOOK_AHEAD = 0.93f;
 // `Recipe` in `device.py` follows this.
 struct Recipe {
     float look_ahead;
-    // Scores count at this share of their worth. Without it their scale would grow, and the search's margins be too
-    // small.
+    // Scores count at this share of their worth.
     float discount;
     // The share of moves that are chosen by lot, when the mover is ahead. That keeps games open.
     float exploration;
@@ -37,11 +36,18 @@ struct SelfPlay {
         int index = pool.waiting(Search::NEW_ROOT, place);
         if (index < 0) return;
         Game& game = pool.games[index];
-        if (!game.has_begun) game.random.state = scramble(seed << 32 | index);
+        if (!game.has_begun) game.random.state = scramble(seed << 32 | (pool.offset + index));
         Position root = game.has_begun ? go_on(game) : begin(game);
         game.has_begun = true;
+        // Neither kind of position decides a match.
+        bool is_minor =
+            is_parting(game, root) || (game.traced && difference(game.scores[game.traced - 1], 0) > LOPSIDED_SCORE);
         // A trace that goes on has had the move that was expected.
-        game.search.start(root, pool.players[0], game.traced ? game.search.answer : Move{});
+        game.search.start(root, most(pool.players[0].depth - is_minor, 1), game.traced ? game.search.answer : Move{});
+    }
+
+    DEVICE static bool is_parting(const Game& game, const Position& position) {
+        return game.search.game_ply < PARTING_PLIES && count(position.occupied()) > MOST_ENDING_PIECES;
     }
 
     DEVICE Position begin(Game& game) const {
@@ -60,13 +66,14 @@ struct SelfPlay {
         const Node& root = game.search.root();
         const Position position = root.position;
         bool has_moves = root.listed > 0, is_known = count(position.occupied()) <= TABLEBASE_PIECES;
-        bool is_parting = game.search.game_ply < PARTING_PLIES && count(position.occupied()) > MOST_ENDING_PIECES;
+        bool parts = is_parting(game, position);
         Move move = root.best_move;
         game.trace[game.traced] = position;
         game.scores[game.traced] = root.best;
-        game.is_calm[game.traced++] = has_moves && !is_known && !is_parting && position.is_calm(move);
+        game.is_calm[game.traced++] = has_moves && !is_known && !parts && position.is_calm(move);
         bool is_over = game.is_decided(root.best) || !has_moves || is_known || game.search.game_ply >= game.last_ply;
-        float exploration = (is_parting ? PARTING_EXPLORATION : recipe.exploration) / (root.best > 0 ? 1 : 4);
+        float exploration =
+            parts && move.is_quiet() ? PARTING_EXPLORATION : recipe.exploration / (root.best > 0 ? 1 : 4);
         if (!is_over && game.random.chance(exploration)) move = explored(root, game.random);
         Position next = is_over ? position : position.after(move);
         is_over = is_over || game.search.is_drawn(next, 1);

@@ -15,40 +15,54 @@ struct alignas(8 * sizeof(Real)) Reals {
 struct Sample {
     Inputs inputs;
     u16 target, near_target;
+    // For each side, its row in the matrices of `Backpropagation`.
+    int places[2];
 };
 
-// Draws the samples of a batch.
+// Draws the samples of several batches.
 struct Drawing {
     const Network* network;
     const Position *ring, *known;
-    Sample* batch;
-    u64 seed;
-    int ring_count, known_count;
-    // The share of the batch that is drawn from `known`.
+    Sample* batches;
+    // By batch: how many sides of its samples have each king bucket. The caller clears them.
+    int (*bucket_sizes)[MOST_KING_BUCKETS];
+    // `samples` have gone into the ring, and the newest `window` of them count.
+    u64 seed, samples;
+    int window, ring_size, known_count, batch_count, batch_size;
+    // The share of a batch that is drawn from `known`.
     float known_share;
 
     DEVICE void operator()(int index) const {
         Random random{scramble(seed << 24 | index)};
         bool is_known = known_count > 0 && random.chance(known_share);
-        Board board(is_known ? known[random.below(known_count)] : ring[random.below(ring_count)]);
-        batch[index].target = board.position.target, batch[index].near_target = board.position.near_target;
-        describe(*network, board, random.below(ROUGH_ODDS) > 0, nullptr, {}, batch[index].inputs);
+        Board board(is_known ? known[random.below(known_count)]
+                             : ring[(samples - 1 - random.below(window)) % ring_size]);
+        // Neighbours fill different batches, so that they do not wait for one counter.
+        int batch = index % batch_count;
+        Sample& sample = batches[batch * batch_size + index / batch_count];
+        sample.target = board.position.target, sample.near_target = board.position.near_target;
+        describe(*network, board, random.below(ROUGH_ODDS) > 0, nullptr, {}, sample.inputs);
+        UNROLLED for (int side = 0; side < 2; side++) {
+            int bucket = sample.inputs.rows[side][0] / INPUTS;
+            sample.places[side] = bucket * 2 * batch_size + add_atomically(&bucket_sizes[batch][bucket], 1);
+        }
     }
 };
 
-// It leaves the gradients of the input and output weights as two products of matrices.
+// It leaves the gradients of the input and output weights as products of matrices.
 struct Backpropagation {
     using Shared = Workspace;
-    static constexpr int BLOCKS = 5;
+    static constexpr int BLOCKS = 7;
 
     const Network* network;
     const Sample* batch;
-    // By sample and side. The caller clears `active_rows`.
-    Real (*active_rows)[2][INPUT_ROWS];
-    Reals (*sum_gradients)[2][VECTORS], (*squares)[2][VECTORS];
+    // By king bucket, and then in any order for each side of a sample that has it.
+    Reals (*active_inputs)[INPUTS / 8], (*sum_gradients)[VECTORS];
+    // By sample and side.
+    Reals (*squares)[2][VECTORS];
     // By sample: the loss's slope, in the place of its output bucket.
     Reals* slopes;
-    float *feature_gradients, *uncertainty_gradients, *squared_errors;
+    float *feature_gradients, *uncertainty_gradients, *output_bias_gradients, *squared_errors;
     // How widely the targets scatter.
     float noise, near_noise;
 
@@ -71,7 +85,10 @@ struct Backpropagation {
         for (int bucket = lane(); bucket < OUTPUT_BUCKETS; bucket += LANES) {
             slopes[place].values[bucket] = bucket == inputs.output_bucket ? slope : 0.0f;
         }
-        if (lane() == 0) squared_errors[place] = error * error;
+        if (lane() == 0) {
+            squared_errors[place] = error * error;
+            add_atomically(output_bias_gradients + inputs.output_bucket, slope);
+        }
         propagate(evaluation, inputs, slope, place, shared);
     }
 
@@ -79,8 +96,13 @@ struct Backpropagation {
                           Workspace& shared) const {
         float seeing[2][(SEEING / 8 + LANES - 1) / LANES][8];
         UNROLLED for (int side = 0; side < 2; side++) {
-            for (int piece = lane(); piece < inputs.row_counts[side]; piece += LANES)
-                active_rows[place][side][inputs.rows[side][piece]] = 1.0f;
+            int row = batch[place].places[side];
+            for (int each = lane(); each < INPUTS / 8; each += LANES) active_inputs[row][each] = {};
+            sync_lanes();
+            for (int piece = lane(); piece < inputs.row_counts[side]; piece += LANES) {
+                int input = inputs.rows[side][piece] % INPUTS;
+                active_inputs[row][input / 8].values[input % 8] = 1.0f;
+            }
             FOR_EACH_SHARE (share, vector) {
                 Vector values = evaluation.with_features(side, share, shared);
                 OutputVector weights = network->outputs[inputs.output_bucket][side][vector];
@@ -94,7 +116,7 @@ struct Backpropagation {
                     own_squares.values[neuron] = active * active * (1.0f / CEILING / CEILING);
                     if (share * LANES < SEEING / 8) seeing[side][share][neuron] = gradient;
                 }
-                sum_gradients[place][side][vector] = gradients;
+                sum_gradients[row][vector] = gradients;
                 squares[place][side][vector] = own_squares;
             }
         }

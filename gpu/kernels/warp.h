@@ -23,6 +23,8 @@ constexpr int LANES = 32;
 constexpr u32 ALL_LANES = ~0u;
 // What the matrix units multiply.
 using Real = __half;
+// Kernels of one stream run in turn, and those of several side by side.
+using Stream = cudaStream_t;
 
 DEVICE int lane() { return threadIdx.x % LANES; }
 DEVICE void sync_lanes() { __syncwarp(); }
@@ -48,7 +50,7 @@ constexpr int BLOCK = 128;
 
 // The more blocks share a multiprocessor, the fewer registers a thread has.
 template <class Job>
-__global__ __launch_bounds__(BLOCK, 4) void for_each_thread(const __grid_constant__ Job job, int count) {
+__global__ __launch_bounds__(BLOCK, 3) void for_each_thread(const __grid_constant__ Job job, int count) {
     int index = blockIdx.x * BLOCK + threadIdx.x;
     if (index < count) job(index);
 }
@@ -62,14 +64,19 @@ __global__ __launch_bounds__(BLOCK, Job::BLOCKS) void for_each_warp(const __grid
 
 // Runs `job(index)` for so many indices.
 template <class Job>
-void run_in_threads(const Job& job, int count) {
-    for_each_thread<<<(count + BLOCK - 1) / BLOCK, BLOCK>>>(job, count);
+void run_in_threads(const Job& job, int count, Stream stream = {}) {
+    for_each_thread<<<(count + BLOCK - 1) / BLOCK, BLOCK, 0, stream>>>(job, count);
 }
 
 // Runs `job(index, shared)` on all the lanes of a warp, which have that memory in common.
 template <class Job>
-void run_in_warps(const Job& job, int count) {
-    for_each_warp<<<(count * LANES + BLOCK - 1) / BLOCK, BLOCK>>>(job, count);
+void run_in_warps(const Job& job, int count, Stream stream = {}) {
+    for_each_warp<<<(count * LANES + BLOCK - 1) / BLOCK, BLOCK, 0, stream>>>(job, count);
+}
+
+// It takes turns with the default stream, which is CuPy's.
+inline void open_stream(Stream& stream) {
+    if (!stream) cudaStreamCreate(&stream);
 }
 
 inline int last_error() { return cudaGetLastError(); }
@@ -81,6 +88,7 @@ inline int last_error() { return cudaGetLastError(); }
 
 constexpr int LANES = 1;
 using Real = float;
+using Stream = int;
 
 inline int lane() { return 0; }
 inline void sync_lanes() {}
@@ -108,16 +116,17 @@ inline void add_four_atomically(float* sums, const float* terms) {
 }
 
 template <class Job>
-void run_in_threads(const Job& job, int count) {
+void run_in_threads(const Job& job, int count, Stream = {}) {
     for (int index = 0; index < count; index++) job(index);
 }
 
 template <class Job>
-void run_in_warps(const Job& job, int count) {
+void run_in_warps(const Job& job, int count, Stream = {}) {
     typename Job::Shared shared;
     for (int index = 0; index < count; index++) job(index, shared);
 }
 
+inline void open_stream(Stream&) {}
 inline int last_error() { return 0; }
 #endif
 

@@ -26,6 +26,7 @@ ENGINE = os.environ["SCACCHIA"]
 SHIPPED = ROOT / "src/nnue/default.nnue"
 # Under this win model the engine prints the network's own scores.
 RAW = struct.pack("<6f", *[100] * 6)
+NONE_KNOWN = np.zeros(0, np.uint8)
 
 
 @pytest.fixture(scope="module")
@@ -112,7 +113,7 @@ def test_the_policy_alone_finds_the_engine_s_quiet_moves_often(device, network, 
 
 
 def test_targets_belong_to_the_mover_and_follow_the_network(device, network, arena):
-    samples = arena.first_samples(1024)
+    samples = arena.ring.view(games.POSITION)
     points = 1 / (1 + np.exp(-PlayingNetwork(device, network).scores(samples) / 400))
     assert np.corrcoef(points, samples["targets"][:, 0])[0, 1] > 0.85
 
@@ -125,14 +126,14 @@ def test_a_deeper_search_wins(device, network, arena):
 @pytest.mark.parametrize("name", ["output_biases", "outputs", "biases", "shared", "special", "features"])
 def test_the_gradients_are_those_of_finite_differences(device, network, arena, name):
     # With targets of zero, a squared error gives the output back.
-    samples = arena.first_samples(256).copy()
+    samples = arena.ring.view(games.POSITION)[:256].copy()
     samples["targets"] = 0
-    model = Model(device, network, 256)
-    weights = model.weights[name]
+    model = Model(device, network, 256, 2)
+    weights, (_, batch) = model.weights[name], model.draw(device.upload(samples), 256, 256, NONE_KNOWN, seed=1)
 
     def outputs():
         model.playing.set(model.rounded())
-        model.find_gradients(device.upload(samples), 256, np.zeros(0, np.uint8), 0.5, seed=1)
+        model.find_gradients(batch, 0.5)
         points = np.sqrt(model.squared_errors.astype(float))
         return np.log(points / (1 - points))
 
@@ -147,12 +148,22 @@ def test_the_gradients_are_those_of_finite_differences(device, network, arena, n
 
 
 def test_steps_lower_the_loss(device, network, arena):
-    samples, model, losses = device.upload(arena.first_samples(256)), Model(device, network, 256), []
+    model, losses = Model(device, network, 256, 1), []
     for _ in range(40):
-        model.find_gradients(samples, 256, np.zeros(0, np.uint8), 0.5, seed=1)
+        model.find_gradients(*model.draw(arena.ring, 256, 256, NONE_KNOWN, seed=1), 0.5)
         model.descend(0.005, moves_outputs=True)
         losses.append(model.squared_errors.mean())
     assert sum(losses[-5:]) < 0.7 * sum(losses[:5])
+
+
+def test_only_the_newest_samples_are_drawn_when_the_ring_has_wrapped(device, network, arena):
+    ring, model = arena.ring.view(games.POSITION)[:100].copy(), Model(device, network, 256, 1)
+    ring[:] = ring[abs(PlayingNetwork(device, network).scores(ring)).argmin()]
+    ring["targets"][10:80] = 0
+    ring["targets"][:10] = ring["targets"][80:] = 65535 // 2
+    for window, has_old in [(30, False), (31, True)]:
+        model.find_gradients(*model.draw(device.upload(ring), 210, window, NONE_KNOWN, seed=1), 0.5)
+        assert (model.squared_errors.max() > 0.1) == has_old
 
 
 def test_games_of_version_1_give_their_openings(device):
