@@ -2,7 +2,7 @@
 """Measures many changes of the search in the same games (a random factorial design), with the fastchess on PATH.
 
     cargo build --release --features tune
-    scripts/screen.py target/release/scacchia --pairs 5000 optimism=0:24 nmp_margin=80:150
+    scripts/screen.py target/release/scacchia --pairs 5000 butterfly_decay=0:16 nmp_margin=80:150
 
 In each round one side gets either value of each constant at random, and the other side gets the other. So every change
 is measured as closely as by a match of its own. The best of many are overrated: confirm them with scripts/match.py.

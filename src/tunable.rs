@@ -70,9 +70,3 @@ impl Tunable {
 pub(crate) fn when(condition: bool, amount: i32) -> i32 {
     i32::from(condition) * amount
 }
-
-/// Whether a step that is taken up to depth `limit` applies. The compiler can see that it never does at 0.
-#[inline(always)]
-pub(crate) fn is_within(depth: i32, limit: i32) -> bool {
-    limit > 0 && depth <= limit
-}

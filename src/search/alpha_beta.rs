@@ -9,7 +9,6 @@ use super::threads::Stopped;
 use super::tunables;
 use crate::cpu::{Cpu, featured};
 use crate::eval::score::{self, Bound, MAX_PLY, Score};
-use crate::tunable::is_within;
 
 impl<G: SearchGame> Searcher<'_, G> {
     #[inline(always)]
@@ -85,9 +84,7 @@ impl<G: SearchGame> Searcher<'_, G> {
         }
         self.stack.at(ply + 2).cutoffs = 0;
         let tt = self.probe(position, ply);
-        if tunables::inherited_pv_depth() > 0 {
-            self.stack.at(ply).was_pv = N::IS_PV || tt.was_pv;
-        }
+        self.stack.at(ply).was_pv = N::IS_PV || tt.was_pv;
         let node = Node {
             position,
             is_check: position.is_check(),
@@ -223,9 +220,7 @@ impl<G: SearchGame> Searcher<'_, G> {
     /// A node that fails low was reached by a good move, and so is nearly as important as its parent.
     #[inline(always)]
     pub(super) fn inherits_pv(&self, node: &Node<G::Position>, bound: Bound) -> bool {
-        is_within(node.depth, tunables::inherited_pv_depth())
-            && bound == Bound::Upper
-            && self.stack.before(node.ply, 1).was_pv
+        node.depth <= tunables::inherited_pv_depth() && bound == Bound::Upper && self.stack.before(node.ply, 1).was_pv
     }
 
     /// Stores the result, and corrects the evaluation by it.

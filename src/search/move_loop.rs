@@ -4,12 +4,10 @@ use super::games::{SearchGame, SearchPosition};
 use super::node::{Candidate, Finding, Node, NodeArgs, NodeKind, PvNode, Searched};
 use super::ordering::{Failures, MovePicker, PieceTo};
 use super::pruning::{LmrContext, Pruning, earned_depth, late_move_reduction, lmp_limit, move_pruning};
-use super::pruning::{Singularity, extension_of_rivals, first_move_depth, reduced_depth};
+use super::pruning::{Singularity, extension_of_rivals, reduced_depth};
 use super::searcher::Searcher;
 use super::threads::Stopped;
-use super::tunables;
 use crate::eval::score::{self, INFINITY, Score};
-use crate::tunable::is_within;
 
 /// Up to this iteration the move order is too poor to prune by on the principal variation. Self-play searches little
 /// deeper, and a pruned defence there would become a false label.
@@ -42,7 +40,7 @@ impl<G: SearchGame> Searcher<'_, G> {
         loop {
             // Late move pruning. Giving up before the next move is asked for saves listing the quiet ones.
             if number >= lmp_limit && may_prune && !score::is_loss(best.score) {
-                picker.skip_quiets(position, is_within(node.depth, tunables::lmp_check_depth()));
+                picker.skip_quiets(position);
             }
             let Some(mv) = picker.next(&mut self.game, position, self.histories, node.prior) else {
                 break;
@@ -69,7 +67,7 @@ impl<G: SearchGame> Searcher<'_, G> {
                 Pruning::Search
             };
             if pruning == Pruning::SkipQuiets {
-                picker.skip_quiets(position, false);
+                picker.skip_quiets(position);
             }
             if pruning != Pruning::Search && !position.is_spared(mv) {
                 continue;
@@ -146,9 +144,6 @@ impl<G: SearchGame> Searcher<'_, G> {
         if candidate.number > 1 && node.depth >= 2 {
             (score, depth) = self.search_reduced::<N>(node, candidate, child, depth, best)?;
         } else if candidate.number > 1 || !N::IS_PV {
-            if !N::IS_PV && tunables::first_move_reduction() > 0 {
-                depth = first_move_depth(depth, self.reduction::<N>(node, candidate, child, best));
-            }
             score = self
                 .search_child::<N::NonPv>(child, NodeArgs::zero_window(alpha + 1, depth, ply + 1, !node.is_cut_node))?;
         }
@@ -173,24 +168,6 @@ impl<G: SearchGame> Searcher<'_, G> {
         is_mating && iteration > 1 || is_known && iteration > LAST_EXHAUSTIVE_ITERATION
     }
 
-    #[inline(always)]
-    fn reduction<N: NodeKind>(
-        &mut self,
-        node: &Node<G::Position>,
-        candidate: &Candidate<G::Move>,
-        child: &G::Position,
-        best: Best<G::Move>,
-    ) -> i32 {
-        let context = LmrContext {
-            is_pv: N::IS_PV,
-            follows_null_move: !N::IS_ROOT && node.prior[0] == PieceTo::NONE,
-            gives_check: child.is_check() && !child.is_second_move(),
-            child_cutoffs: self.stack.at(node.ply + 1).cutoffs,
-            has_rival: best.mv.is_some(),
-        };
-        late_move_reduction(node, candidate, context)
-    }
-
     /// LMR: tries a late move at reduced depth, and again if it surprises. Returns its score and the depth that it earned.
     #[inline(always)]
     fn search_reduced<N: NodeKind>(
@@ -203,7 +180,14 @@ impl<G: SearchGame> Searcher<'_, G> {
     ) -> Result<(Score, i32), Stopped> {
         let ply = node.ply;
         let alpha = best.alpha;
-        let reduced = reduced_depth(depth, self.reduction::<N>(node, candidate, child, best), N::IS_PV);
+        let context = LmrContext {
+            is_pv: N::IS_PV,
+            follows_null_move: !N::IS_ROOT && node.prior[0] == PieceTo::NONE,
+            gives_check: child.is_check() && !child.is_second_move(),
+            child_cutoffs: self.stack.at(ply + 1).cutoffs,
+            has_rival: best.mv.is_some(),
+        };
+        let reduced = reduced_depth(depth, late_move_reduction(node, candidate, context), N::IS_PV);
         self.stack.at(ply).reduction = depth - reduced;
         let mut score =
             self.search_child::<N::NonPv>(child, NodeArgs::zero_window(alpha + 1, reduced, ply + 1, true))?;

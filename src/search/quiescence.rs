@@ -124,7 +124,7 @@ impl<G: SearchGame> Searcher<'_, G> {
                 }
             }
             if may_prune && !score::is_loss(best) {
-                picker.skip_quiets(position, false);
+                picker.skip_quiets(position);
             }
         }
         Ok((best, best_move))

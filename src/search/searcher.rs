@@ -8,8 +8,7 @@ use super::stack::{Played, Stack};
 use super::table::{Entry, PvTable, TranspositionTable, clock_key};
 use super::task::{Haste, Report, SearchMode};
 use super::threads::SearchThread;
-use super::tunables;
-use crate::eval::score::{DRAW, Score};
+use crate::eval::score::Score;
 use crate::memory::{LargeSlice, OutOfMemory};
 use std::ops::ControlFlow;
 
@@ -32,7 +31,7 @@ impl<P: SearchPosition> Memory<P> {
 
 pub(super) struct Searcher<'a, G: SearchGame> {
     pub(super) game: G,
-    pub(super) root: &'a G::Position,
+    root: &'a G::Position,
     pub(super) mode: SearchMode,
     pub(super) thread: SearchThread<'a, G::Move>,
     table: &'a TranspositionTable,
@@ -173,16 +172,11 @@ impl<'a, G: SearchGame> Searcher<'a, G> {
         score
     }
 
-    #[inline(always)]
-    fn jittered_draw(&self) -> Score {
-        DRAW + ((self.thread.nodes & 2) as Score - 1) * tunables::draw_jitter()
-    }
-
     /// The score of a node that needs no search: the game has ended by rule, or the line is as long as it may be.
     #[inline(always)]
     pub(super) fn score_by_rule(&mut self, position: &G::Position, ply: usize) -> Option<Score> {
         if let Some(score) = self.game.score_by_rule(position, ply) {
-            return Some(if score == DRAW { self.jittered_draw() } else { score });
+            return Some(score);
         }
         if ply < self.mode.max_ply {
             return None;

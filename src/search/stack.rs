@@ -1,7 +1,6 @@
 //! The search stack: what is known of each ply of the current line.
 
-use super::ordering::{Butterfly, LOW_PLIES, PieceTo, PriorMoves};
-use super::tunables;
+use super::ordering::{Butterfly, PieceTo, PriorMoves};
 use crate::eval::score::Score;
 
 /// The kind of a move, with its place in the history of that kind.
@@ -76,11 +75,6 @@ impl<M: Copy> Stack<M> {
 
     #[inline(always)]
     pub(super) fn prior(&self, ply: usize) -> PriorMoves {
-        let distant = match tunables::distant_history_priority() {
-            0 => PieceTo::NONE,
-            _ if ply < LOW_PLIES => PieceTo::for_low_ply(ply),
-            _ => self.before(ply, LOW_PLIES).piece_to,
-        };
-        [self.before(ply, 1).piece_to, self.before(ply, 2).piece_to, self.before(ply, 4).piece_to, distant]
+        [self.before(ply, 1).piece_to, self.before(ply, 2).piece_to, self.before(ply, 4).piece_to]
     }
 }

@@ -1,14 +1,12 @@
 //! The static evaluation as the search uses it: no closer than the window needs, kept in the TT, and corrected.
 
-use super::games::{SearchGame, SearchPosition};
+use super::games::SearchGame;
 use super::node::Focus;
 use super::searcher::Searcher;
 use super::table::Entry;
-use super::task::Haste;
 use super::tunables;
 use crate::eval::Uncertainty;
 use crate::eval::score::Score;
-use crate::tunable::when;
 
 impl Focus {
     /// Whether a look at the tactical features could bring `eval` to the window.
@@ -21,14 +19,6 @@ impl Focus {
 }
 
 impl<G: SearchGame> Searcher<'_, G> {
-    /// The side that leads likes any unclear position better than a draw. Self-play has none, or it would be learned.
-    #[inline(always)]
-    pub(super) fn optimism(&self, position: &G::Position) -> Score {
-        let lead = when(self.mode.haste == Haste::None, self.thread.root.mean_score);
-        let optimism = tunables::optimism() * lead / (lead.abs() + 100);
-        if position.side() == self.root.side() { optimism } else { -optimism }
-    }
-
     /// The evaluation, and the correction that is part of it. The entry's own is filled in if it has none.
     #[inline(always)]
     pub(super) fn evaluate<M>(
@@ -39,8 +29,7 @@ impl<G: SearchGame> Searcher<'_, G> {
         focus: Focus,
     ) -> (Score, Score) {
         let correction = self.histories.correction(position, self.stack.prior(ply));
-        let offset = correction + self.optimism(position);
-        let corrected = move |raw_eval| G::faded(position, raw_eval) + offset;
+        let corrected = move |raw_eval| G::faded(position, raw_eval) + correction;
         let raw_eval = match entry.raw_eval {
             Some(raw_eval) => raw_eval,
             None => {

@@ -4,15 +4,15 @@ use super::games::SearchPosition;
 use super::games::chess::{Chess, Setup, ThreadData};
 use super::iterative_deepening::window_centre;
 use super::node::{Candidate, NodeArgs, NonPvNode, PvNode};
-use super::ordering::{Butterfly, Counter, Failures, Histories, MovePicker, PieceTo, PriorMoves, Stage};
+use super::ordering::{Butterfly, Counter, Failures, MovePicker, PieceTo, PriorMoves, Stage};
 use super::pruning::{LmrContext, Pruning, late_move_reduction, lmp_limit, move_pruning};
-use super::pruning::{extension_of_rivals, first_move_depth, is_cutoff, reduced_depth};
+use super::pruning::{extension_of_rivals, reduced_depth};
 use super::searcher::Searcher;
 use super::stack::Played;
 use super::table::Entry;
 use super::threads::{Root, SearchThread};
 use super::tunables::trial;
-use super::{Haste, Limits, Search, SearchMode, SharedSearch, TranspositionTable};
+use super::{Limits, Search, SearchMode, SharedSearch, TranspositionTable};
 use crate::cpu::Best;
 use crate::engine::Engine;
 use crate::eval::nnue::Network;
@@ -88,24 +88,7 @@ fn futility_never_skips_a_check_or_a_queening() {
 }
 
 #[test]
-fn late_move_pruning_can_spare_the_checks_alone() {
-    let position = position("6k1/5ppp/8/8/8/8/8/R3K3 w - -");
-    let given = |spares_checks| {
-        with_searcher(&position, |searcher| {
-            let mut picker = MovePicker::new(None);
-            picker.skip_quiets(&position, spares_checks);
-            let next = || picker.next(&mut searcher.game, &position, searcher.histories, PriorMoves::default());
-            Vec::from_iter(std::iter::from_fn(next).map(|mv| mv.to_string()))
-        })
-    };
-    assert_eq!([false, true].map(given), [vec![], vec!["a1a8"]]);
-}
-
-#[test]
 fn a_reduction_never_drops_a_move_into_quiescence_and_an_extension_is_bounded() {
-    trial::first_move_reduction.set(32);
-    assert_eq!([0, 1, 2, 9].map(|depth| first_move_depth(depth, 99_999)), [0, 1, 1, 7]);
-    assert_eq!(first_move_depth(9, -99_999), 9);
     assert_eq!([99_999, 0, -99_999].map(|reduction| reduced_depth(9, reduction, true)), [1, 9, 10]);
 }
 
@@ -115,14 +98,6 @@ fn only_a_double_extension_near_the_leaves_extends_the_other_moves() {
     let position = Position::default();
     let extension = |(depth, is_pv, plies)| extension_of_rivals(&node(&position, depth, 0), is_pv, plies);
     assert_eq!([(8, false, 2), (9, false, 2), (8, true, 2), (8, false, 1)].map(extension), [1, 0, 0, 0]);
-}
-
-#[test]
-fn only_a_shallow_node_doubts_an_entry_of_the_other_kind() {
-    trial::tt_surprise_depth.set(3);
-    let failed_low: Entry = Entry { score: -50, depth: 9, bound: Bound::Upper, ..Entry::NONE };
-    let verdict = |(depth, is_cut_node)| is_cutoff(&failed_low, 0, depth, is_cut_node);
-    assert_eq!([(3, true), (4, true), (3, false)].map(verdict), [false, true, true]);
 }
 
 #[test]
@@ -140,18 +115,6 @@ fn only_a_fail_low_inherits_the_pv() {
 }
 
 #[test]
-fn optimism_is_bounded_and_never_reaches_self_play() {
-    trial::optimism.set(40);
-    let position = Position::default();
-    with_searcher(&position, |searcher| {
-        searcher.thread.root.mean_score = score::mate_in(1);
-        assert_eq!([&position, &position.after_null_move()].map(|position| searcher.optimism(position)), [39, -39]);
-        searcher.mode.haste = Haste::Glance;
-        assert_eq!(searcher.optimism(&position), 0);
-    });
-}
-
-#[test]
 fn the_window_never_leans_from_or_towards_a_mate() {
     trial::aspiration_mean_trust.set(32);
     let (mut root, mate) = (Root::new(&['a']), score::mate_in(9));
@@ -160,24 +123,6 @@ fn the_window_never_leans_from_or_towards_a_mate() {
         window_centre(&root, last)
     };
     assert_eq!([(0, 100), (0, mate), (mate, 100)].map(centre), [50, mate, 100]);
-}
-
-#[test]
-fn a_new_search_forgets_the_low_ply_history_alone() {
-    trial::distant_history_priority.set(16);
-    let position = Position::default();
-    let mv = position.moves()[0];
-    with_searcher(&position, |searcher| {
-        let (low, piece_to) = (searcher.stack.prior(2), position.piece_to(mv));
-        let deep = [PieceTo::NONE, PieceTo::NONE, PieceTo::NONE, piece_to];
-        let scores = |histories: &Histories<Position>| {
-            [low, deep].map(|prior| histories.quiet_histories(&position, prior).score(position.butterfly(mv), piece_to))
-        };
-        [low, deep].into_iter().for_each(|prior| searcher.histories.update_continuation(prior, piece_to, 500));
-        assert_eq!(scores(searcher.histories), [500, 500]);
-        searcher.histories.age();
-        assert_eq!(scores(searcher.histories), [0, 500]);
-    });
 }
 
 #[test]

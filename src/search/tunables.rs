@@ -1,8 +1,7 @@
 //! The constants of the search, tuned together by games of chess.
 //!
 //! Margins are in units of evaluation, and reductions in 1024ths of a ply. A margin's `uncertainty` is the percentage
-//! of it that follows the position's expected error, and a `trust` is in 64ths. A weight of 0 leaves its step out of an
-//! ordinary build.
+//! of it that follows the position's expected error, and a `trust` is in 64ths.
 
 crate::tunable::tunables! {
     /// How far below and above the window an evaluation may lie and still get a look at the tactical features.
@@ -14,10 +13,6 @@ crate::tunable::tunables! {
     fading_per_ply = 20, 4..=32;
     /// How many sets of TT entries a position has for 64 plies without progress.
     clock_bands = 8, 0..=16;
-    /// The most that the side which leads at the root adds to its evaluations.
-    optimism = 0, 0..=60;
-    /// How far the score of a draw by rule varies, so that the search does not settle on the first that it finds.
-    draw_jitter = 0, 0..=3;
     /// Added to the mover's evaluation.
     tempo = -6, -32..=16;
     /// The weights of the corrections, in 16384ths.
@@ -35,8 +30,6 @@ crate::tunable::tunables! {
     tt_margin_base = 158, 0..=320;
     tt_margin_per_ply = 45, 0..=130;
     tt_margin_uncertainty = 41, 0..=100;
-    /// Up to this depth an entry is not believed if it goes against the node's expected kind.
-    tt_surprise_depth = 0, 0..=6;
     /// Up to this depth a node that fails low counts as a former PV node if its parent does.
     inherited_pv_depth = 12, 0..=16;
     /// Reverse futility pruning (RFP): the lead, for each ply of depth, at which a node is taken to fail high.
@@ -47,7 +40,6 @@ crate::tunable::tunables! {
     rfp_improving = 94, 10..=150;
     /// When the last move made the evaluation worse for its player.
     rfp_opponent_worsening = 14, -50..=90;
-    rfp_for_quiet_tt_move = 0, 0..=160;
     rfp_least_margin = 6, 0..=60;
     rfp_uncertainty = 67, 0..=100;
     /// In 64ths of the correction.
@@ -82,8 +74,6 @@ crate::tunable::tunables! {
     lmp_uncertainty = 35, 0..=100;
     /// The lead at which a node has the limit of an improving one.
     lmp_improving_lead = -23, -120..=160;
-    /// Up to this depth it spares checks.
-    lmp_check_depth = 0, 0..=6;
     futility_base = 34, 0..=220;
     futility_per_ply = 93, 30..=160;
     futility_per_square_ply = 4, 0..=25;
@@ -130,8 +120,6 @@ crate::tunable::tunables! {
     shallow_singular_margin = 15, 0..=80;
     double_extension_margin = 12, 0..=60;
     pv_double_extension_margin = 248, 20..=380;
-    /// Taken off either margin.
-    double_extension_for_quiet = 0, 0..=60;
     triple_extension_margin = 39, 0..=150;
     /// Up to this depth a double extension gives the node's other moves a ply too.
     singular_rivals_depth = 10, 0..=16;
@@ -143,8 +131,6 @@ crate::tunable::tunables! {
     /// These widen the gap between the kinds of node as the depth grows.
     lmr_slope_for_cut_node = 149, 0..=300;
     lmr_slope_for_pv = 100, 0..=200;
-    /// The part of a reduction, in 64ths, that a non-PV node's first move gets.
-    first_move_reduction = 0, 0..=32;
     lmr_for_noisy = 1252, 0..=2200;
     lmr_for_good_noisy = 252, -800..=1400;
     lmr_for_recapture = 700, 0..=1600;
@@ -208,8 +194,6 @@ crate::tunable::tunables! {
     largest_eval_swing_bonus = 841, 100..=2000;
     largest_eval_swing_malus = 506, 100..=1800;
 
-    /// In sixteenths: the history of a move at its ply near the root, and further down after the move six plies before.
-    distant_history_priority = 0, 0..=24;
     /// For a quiet check. The policy rates what is best, and a check more often is good enough.
     check_priority = 10500, 0..=24000;
     /// For a quiet move out of danger, where there is no policy.

@@ -50,12 +50,6 @@ pub(crate) struct PieceTo(pub(crate) u16);
 impl PieceTo {
     pub(crate) const NONE: Self = Self(0);
 
-    /// One that no move of chess has.
-    #[inline(always)]
-    pub(crate) fn for_low_ply(ply: usize) -> Self {
-        Self(1 + ply as u16)
-    }
-
     #[inline(always)]
     fn column<P: SearchPosition>(self) -> usize {
         usize::from(self.0).min(P::PIECE_TOS - 1)
@@ -71,11 +65,8 @@ impl PieceTo {
     }
 }
 
-/// The moves one, two, four and six plies before a node.
-pub(crate) type PriorMoves = [PieceTo; 4];
-
-/// Near the root there is no move six plies before. The ply stands in for it, which gives a low-ply history.
-pub(crate) const LOW_PLIES: usize = 6;
+/// The moves one, two and four plies before a node.
+pub(crate) type PriorMoves = [PieceTo; 3];
 
 /// The index of butterfly history: a quiet move by its origin and target.
 #[derive(Clone, Copy, Default)]
@@ -113,7 +104,7 @@ impl<P: SearchPosition> Histories<P> {
     pub(crate) fn quiet_histories(&self, position: &P, prior: PriorMoves) -> QuietHistories<'_, P> {
         QuietHistories {
             butterfly: &self.butterfly,
-            continuation: [0, 1, 2, 3].map(|back| &self.continuation[prior[back].row::<P>()]),
+            continuation: [0, 1, 2].map(|back| &self.continuation[prior[back].row::<P>()]),
             pawn_history: &self.pawn_history[position.pawn_key() as usize % PAWN_SLOTS],
         }
     }
@@ -147,7 +138,7 @@ impl<P: SearchPosition> Histories<P> {
 
     #[inline(always)]
     pub(crate) fn update_continuation(&mut self, prior: PriorMoves, piece_to: PieceTo, amount: i32) {
-        for &earlier in &prior[..3 + usize::from(tunables::distant_history_priority() > 0)] {
+        for earlier in prior {
             if earlier != PieceTo::NONE {
                 self.continuation[earlier.row::<P>()][piece_to.column::<P>()].add(amount);
             }
@@ -159,13 +150,10 @@ impl<P: SearchPosition> Histories<P> {
         self.captures[kind][piece_to.column::<P>()].add(amount);
     }
 
-    /// What the last search learned holds less well in the next, whose low plies are other positions altogether.
+    /// What the last search learned holds less well in the next.
     pub(crate) fn age(&mut self) {
         let decay = tunables::butterfly_decay();
         self.butterfly.iter_mut().for_each(|counter| counter.0 -= (counter.get() * decay / 64) as i16);
-        if tunables::distant_history_priority() > 0 {
-            bytemuck::fill_zeroes(&mut self.continuation[PieceTo::for_low_ply(0).row::<P>()..][..LOW_PLIES]);
-        }
     }
 
     /// How far searches have differed from the evaluation in positions like this one.
@@ -197,7 +185,7 @@ impl<P: SearchPosition> Histories<P> {
 /// The parts of the histories that bear on the quiet moves of one node.
 pub(crate) struct QuietHistories<'a, P: SearchPosition> {
     butterfly: &'a [Counter; BUTTERFLIES],
-    continuation: [&'a P::HistoryRow; 4],
+    continuation: [&'a P::HistoryRow; 3],
     pawn_history: &'a P::HistoryRow,
 }
 
@@ -218,7 +206,6 @@ impl<P: SearchPosition> QuietHistories<'_, P> {
             + self.continuation[0][column].get()
             + self.continuation[1][column].get()
             + (self.continuation[2][column].get() >> 1)
-            + self.continuation[3][column].get() * tunables::distant_history_priority() / 16
             + self.pawn_history[column].get()
     }
 }

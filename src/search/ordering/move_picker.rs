@@ -74,10 +74,10 @@ impl<G: SearchGame> MovePicker<G> {
         when(self.stage == Stage::Quiet, self.merit)
     }
 
-    /// Gives up the quiet moves that are still to come, but for the checks if the caller or the game spares them.
+    /// Gives up the quiet moves that are still to come, but for the checks if the game spares them.
     #[inline(always)]
-    pub(crate) fn skip_quiets(&mut self, position: &G::Position, spares_checks: bool) {
-        if self.is_quiescence || !(spares_checks || position.spares_checks()) {
+    pub(crate) fn skip_quiets(&mut self, position: &G::Position) {
+        if self.is_quiescence || !position.spares_checks() {
             self.wants_quiets = false;
         } else if !std::mem::replace(&mut self.wants_only_checks, true) && self.stage == Stage::Quiet {
             self.scored.keep_checks(position);

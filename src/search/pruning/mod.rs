@@ -14,8 +14,7 @@ mod tt_cutoff;
 pub(super) use move_pruning::{Pruning, is_promising, lmp_limit, move_pruning};
 pub(super) use null_move::suits_null_move;
 pub(super) use reductions::{
-    LmrContext, earned_depth, first_move_depth, internal_iterative_reduction, late_move_reduction, reduced_depth,
-    revise_reduction,
+    LmrContext, earned_depth, internal_iterative_reduction, late_move_reduction, reduced_depth, revise_reduction,
 };
 pub(super) use singular_extension::{Singularity, extension_of_rivals};
 pub(super) use tt_cutoff::is_cutoff;

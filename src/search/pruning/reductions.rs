@@ -45,12 +45,6 @@ pub(crate) fn reduced_depth(depth: i32, reduction: i32, is_pv: bool) -> i32 {
     (depth - reduction / PLY).min(depth + i32::from(is_pv)).max(1)
 }
 
-/// The first move of a non-PV node is not searched again, so it gets only a part of its `reduction`.
-#[inline(always)]
-pub(crate) fn first_move_depth(depth: i32, reduction: i32) -> i32 {
-    (depth - (reduction * tunables::first_move_reduction() / (64 * PLY)).clamp(0, 2)).max(depth.min(1))
-}
-
 /// The signs that no move here will reach alpha.
 #[inline(always)]
 fn fail_low_signs(node: &Node<impl SearchPosition>) -> i32 {

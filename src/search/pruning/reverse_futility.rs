@@ -18,11 +18,8 @@ pub(crate) fn reverse_futility_pruning(
         - when(node.is_improving, tunables::rfp_improving())
         - when(is_opponent_worsening, tunables::rfp_opponent_worsening());
     let lead = lead.max(tunables::rfp_least_margin());
-    // If the node has needed a quiet move before, the evaluation alone did not hold it.
-    let has_quiet_tt_move = node.tt.mv.is_some_and(|mv| node.position.is_quiet(mv));
     let margin = node.uncertainty().scale(lead, tunables::rfp_uncertainty())
         + node.position.attacked_non_pawns().min(2) * tunables::rfp_for_threat()
-        + when(has_quiet_tt_move, tunables::rfp_for_quiet_tt_move())
         + node.correction.abs() * tunables::rfp_for_correction() / 64;
     (!node.was_pv && node.depth <= 10 && estimate - margin >= node.beta)
         .then(|| score::tempered(estimate, node.beta, tunables::rfp_trust()))

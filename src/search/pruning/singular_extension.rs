@@ -6,7 +6,6 @@ use crate::search::node::{Node, NodeArgs, NodeKind};
 use crate::search::searcher::Searcher;
 use crate::search::threads::Stopped;
 use crate::search::tunables;
-use crate::tunable::{is_within, when};
 
 pub(crate) enum Singularity {
     /// Plies to add to the TT move's search, or to take off it.
@@ -38,7 +37,7 @@ impl<G: SearchGame> Searcher<'_, G> {
 /// Should a move that seemed to be the only one fail, the others need a closer look too.
 #[inline(always)]
 pub(crate) fn extension_of_rivals(node: &Node<impl SearchPosition>, is_pv: bool, tt_move_extension: i32) -> i32 {
-    i32::from(is_within(node.depth, tunables::singular_rivals_depth()) && !is_pv && tt_move_extension >= 2)
+    i32::from(node.depth <= tunables::singular_rivals_depth() && !is_pv && tt_move_extension >= 2)
 }
 
 /// The score that the other moves must fall short of, if the TT move is worth a probe.
@@ -57,7 +56,7 @@ fn judge_singularity(node: &Node<impl SearchPosition>, is_pv: bool, singular_bet
         let double_margin =
             if is_pv { tunables::pv_double_extension_margin() } else { tunables::double_extension_margin() };
         let is_quiet = node.tt.mv.is_some_and(|mv| node.position.is_quiet(mv));
-        let is_double = rival < singular_beta - double_margin + when(is_quiet, tunables::double_extension_for_quiet());
+        let is_double = rival < singular_beta - double_margin;
         let is_triple = is_double && !is_pv && is_quiet && rival < singular_beta - tunables::triple_extension_margin();
         Singularity::Extend(1 + i32::from(is_double) + i32::from(is_triple))
     } else if !is_pv && rival >= node.beta && !score::is_decisive(rival) {

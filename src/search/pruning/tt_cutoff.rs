@@ -3,16 +3,13 @@
 use crate::eval::score::{self, Score};
 use crate::search::table::Entry;
 use crate::search::tunables;
-use crate::tunable::is_within;
 
 /// Whether an entry settles a zero-window search of `depth`. A wide lead makes up for a few missing plies.
 #[inline(always)]
 pub(crate) fn is_cutoff<M>(tt: &Entry<M>, beta: Score, depth: i32, is_cut_node: bool) -> bool {
     let missing_plies = depth + i32::from(tt.score >= beta && !is_cut_node) - tt.depth;
     let lead = tunables::tt_margin_base() + tunables::tt_margin_per_ply() * missing_plies;
-    let is_surprise = is_within(depth, tunables::tt_surprise_depth()) && is_cut_node != (tt.score >= beta);
     tt.bound.settles(tt.score, beta)
-        && !is_surprise
         && (missing_plies <= 0
             || (missing_plies <= 3
                 && tt.depth > 0
