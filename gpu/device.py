@@ -46,7 +46,7 @@ class Player(ctypes.Structure):
 
 
 class Recipe(ctypes.Structure):
-    _fields_ = fields(c_float, "look_ahead discount exploration brief_share ending_share")
+    _fields_ = fields(c_float, "look_ahead discount exploration broken_off_share ending_share")
 
 
 class Pool(ctypes.Structure):

@@ -99,7 +99,7 @@ def learn(options: argparse.Namespace) -> None:
 
     began, reported, positions, scale = time.monotonic(), 0.0, 0, 1.0
     while (elapsed := time.monotonic() - began) < options.seconds:
-        recipe = Recipe(options.look_ahead, DISCOUNT / scale, exploration=0.06, brief_share=0.85, ending_share=0.1)
+        recipe = Recipe(options.look_ahead, DISCOUNT / scale, exploration=0.06, broken_off_share=0.85, ending_share=0.1)
         samples, positions, evaluations = arena.play(player(average, options.depth), recipe, ROUND_STEPS, options.seed)
         if samples < sizes.games * OPENING_SAMPLES:
             continue

@@ -21,7 +21,7 @@ struct Recipe {
     float discount;
     // The share of moves that are chosen by lot, when the mover is ahead. That keeps games open.
     float exploration;
-    float brief_share, ending_share;
+    float broken_off_share, ending_share;
 };
 
 struct SelfPlay {
@@ -53,10 +53,10 @@ struct SelfPlay {
     DEVICE Position begin(Game& game) const {
         Random& random = game.random;
         bool is_ending = ending_count > 0 && random.chance(recipe.ending_share);
-        bool is_brief = !is_ending && random.chance(recipe.brief_share);
-        game.last_ply = is_brief ? 40 + random.below(40) : LONGEST_GAME;
+        bool is_broken_off = !is_ending && random.chance(recipe.broken_off_share);
+        game.last_ply = is_broken_off ? 40 + random.below(40) : LONGEST_GAME;
         // Some are played out, so that the network learns to convert.
-        game.decisive_score = is_brief ? LOPSIDED_SCORE : random.below(4) ? WON_SCORE : SURE_WIN;
+        game.decisive_score = is_broken_off ? LOPSIDED_SCORE : random.below(4) ? WON_SCORE : SURE_WIN;
         game.search.game_ply = game.decisive_plies = game.level_plies = game.traced = 0;
         return is_ending ? endings[random.below(ending_count)] : openings[random.below(opening_count)];
     }

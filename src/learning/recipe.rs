@@ -56,7 +56,7 @@ pub(crate) struct Recipe {
     pub(crate) guided_share: f32,
     /// The share of games that are broken off. Strong players decide a game early, so that stage needs the most
     /// positions; but a young network needs results.
-    pub(crate) brief_share: f32,
+    pub(crate) broken_off_share: f32,
     /// The share of games that begin in a random ending.
     pub(crate) ending_share: f32,
     /// Whether broken-off games are played at a glance, which takes a policy that can be trusted.
@@ -87,7 +87,7 @@ impl Recipe {
             ending_share,
             nodes: 2 * chess.nodes,
             guided_share: 0.7,
-            brief_share: 0.5,
+            broken_off_share: 0.5,
             glances: false,
             ..chess
         }
@@ -112,7 +112,7 @@ impl Recipe {
             positions,
             nodes: (50.0 * (millions as f64 / 15.0).powf(0.4)).clamp(50.0, 1000.0) as u64,
             guided_share: if millions < 45 { 0.0 } else { 0.85 },
-            brief_share: match millions {
+            broken_off_share: match millions {
                 0..45 => 0.0,
                 45..MATURE_MILLIONS => 0.8,
                 _ => 0.9,

@@ -204,13 +204,12 @@ fn self_play_breaks_off_the_share_of_games_that_is_asked_for() {
     let census = |share: &str| {
         let path = folder.path().join(format!("{share}.games"));
         let (succeeded, output) =
-            selfplay(&path, &["--seed", "1", "--games", "8", "--endings", "0", "--broken-off", share]);
+            selfplay(&path, &["--seed", "1", "--games", "60", "--endings", "0", "--broken-off", share]);
         if succeeded { run(&["games", text(&path)], "").1 } else { output }
     };
-    let [none, all, refusal] = ["0", "1", "2"].map(census);
+    let [none, half, refusal] = ["0", "0.5", "2"].map(census);
     assert!(none.contains("; 0 broken off"), "{none}");
-    // A game can end on the board before its time.
-    assert!(all.contains("8 games") && !all.contains("; 0 broken off"), "{all}");
+    assert!((20..=40).any(|count| half.contains(&format!("; {count} broken off"))), "{half}");
     assert!(refusal.contains("broken off lies between 0 and 1"), "{refusal}");
 }
 

@@ -18,15 +18,15 @@ const LEVEL_PLIES: usize = 12;
 const FIRST_DRAWN_PLY: usize = 80;
 /// One finished game in this many is played to its end, so that the network learns to convert.
 const PLAYED_OUT_ODDS: usize = 10;
-const BRIEF_PLIES: Range<usize> = 36..72;
-/// A brief game ends early once a side is this far ahead.
+const BROKEN_OFF_PLIES: Range<usize> = 36..72;
+/// A game that is to be broken off ends early once a side is this far ahead.
 const LOPSIDED_SCORE: Score = 700;
 
 /// How far a game is played.
 #[derive(Clone, Copy)]
 pub(super) enum Extent {
-    /// It is broken off after this many plies.
-    Brief(usize),
+    /// After this many plies.
+    BrokenOff(usize),
     Adjudicated,
     /// The same, but with no first ply for a draw.
     Ending,
@@ -34,9 +34,9 @@ pub(super) enum Extent {
 }
 
 impl Extent {
-    pub(super) fn random(brief_share: f32, random: &mut Random) -> Self {
-        if random.chance(brief_share) {
-            Self::Brief(BRIEF_PLIES.start + random.below(BRIEF_PLIES.len()))
+    pub(super) fn random(broken_off_share: f32, random: &mut Random) -> Self {
+        if random.chance(broken_off_share) {
+            Self::BrokenOff(BROKEN_OFF_PLIES.start + random.below(BROKEN_OFF_PLIES.len()))
         } else if random.below(PLAYED_OUT_ODDS) == 0 {
             Self::Whole
         } else {
@@ -55,7 +55,7 @@ impl Extent {
         let may_draw = moves.len() >= FIRST_DRAWN_PLY || matches!(self, Self::Ending);
         let is_level = may_draw && all_last(LEVEL_PLIES, &|score| score.abs() <= LEVEL_SCORE);
         match self {
-            Self::Brief(plies) => {
+            Self::BrokenOff(plies) => {
                 (moves.len() >= plies || leader(LOPSIDED_SCORE).is_some()).then_some(Outcome::Unfinished)
             }
             _ if is_level || moves.len() >= PlayedGame::LONGEST => Some(Outcome::Drawn),
@@ -76,9 +76,9 @@ pub(crate) fn training_game(engine: &mut Engine, recipe: &Recipe, seed: u64) -> 
             return probed.unwrap_or_else(|| play(engines, ending, Extent::Ending, Effort::Nodes(recipe.nodes)));
         }
         let opening = Opening::<G>::by_recipe(recipe, engine, &mut random);
-        let extent = Extent::random(recipe.brief_share, &mut random);
+        let extent = Extent::random(recipe.broken_off_share, &mut random);
         let effort = match extent {
-            Extent::Brief(_) if recipe.glances => Effort::Glance,
+            Extent::BrokenOff(_) if recipe.glances => Effort::Glance,
             _ => Effort::Nodes(recipe.nodes),
         };
         play(std::slice::from_mut(engine), opening, extent, effort)
@@ -135,7 +135,7 @@ mod tests {
     fn each_extent_ends_where_it_should() {
         let outcomes = |score: i16, plies: usize| {
             let moves = vec![(1, score); plies];
-            [Extent::Brief(40), Extent::Adjudicated, Extent::Whole].map(|extent| extent.adjudicate(&moves))
+            [Extent::BrokenOff(40), Extent::Adjudicated, Extent::Whole].map(|extent| extent.adjudicate(&moves))
         };
         let (unfinished, drawn) = (Some(Outcome::Unfinished), Some(Outcome::Drawn));
         assert_eq!(outcomes(50, 39), [None; 3]);

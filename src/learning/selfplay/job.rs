@@ -86,7 +86,7 @@ impl SelfPlayJob {
         let recipe = Recipe::at(network.game, network.experience);
         let recipe = Recipe {
             ending_share: self.endings.unwrap_or(recipe.ending_share),
-            brief_share: self.broken_off.unwrap_or(recipe.brief_share),
+            broken_off_share: self.broken_off.unwrap_or(recipe.broken_off_share),
             ..recipe.with_nodes(self.nodes)
         };
         let play = |engine: &mut _, number: u64| {
