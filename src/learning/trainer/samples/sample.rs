@@ -88,7 +88,7 @@ impl Targets {
     /// For the mean of the teachers' scores, if there are any.
     pub(super) fn taught(scores: impl ExactSizeIterator<Item = i32>) -> Option<Self> {
         let count = scores.len() as i32;
-        (count > 0).then(|| sigmoid(scores.sum::<i32>() as f32 / (count * EVAL_SCALE) as f32).into())
+        (count > 0).then(|| points(scores.sum::<i32>() / count).into())
     }
 
     pub(super) fn points(self) -> [f32; 2] {
