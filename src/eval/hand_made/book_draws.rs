@@ -63,7 +63,6 @@ mod tests {
             let board = board(black, "R2K5");
             board.evaluate(&Placement::new(board.variant), network.as_mut()).0
         });
-        // From 200 the win model of this network expects a win.
-        assert!((0..60).contains(&held) && lost > 200, "{held} {lost}");
+        assert!((0..60).contains(&held) && lost > 300, "{held} {lost}");
     }
 }
