@@ -38,6 +38,7 @@ class Match(NamedTuple):
     base: float
     increment: float
     nodes: int | None
+    seed: int
 
 
 class Engine:
@@ -106,7 +107,7 @@ def play(task: tuple[Match, int]) -> tuple[int, str]:
     order = (-1) ** number
     engines = [Engine(description, match.variant) for description in match.engines[::order]]
     try:
-        result, cause = referee(match, engines, opening(match.variant, number // 2))
+        result, cause = referee(match, engines, opening(match.variant, (match.seed << 32) + number // 2))
         return order * result, cause
     finally:
         for engine in engines:
@@ -121,13 +122,14 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--tc", default="4+0.04", help="seconds and increment (default: %(default)s)")
     parser.add_argument("--nodes", type=int, help="for each move, in place of a clock")
+    parser.add_argument("--seed", type=int, default=0, help="decides the openings: give a repeat another")
     parser.add_argument("--concurrency", type=int, default=os.cpu_count() or 1, help="games at a time (all cores)")
     args = parser.parse_args()
     control = re.fullmatch(r"(\d+\.?\d*)\+(\d+\.?\d*)", args.tc) or sys.exit(f"error: '{args.tc}' is not like 4+0.04")
     for program in (description.split(",")[0] for description in args.engines):
         if not shutil.which(program):
             parser.error(f"'{program}' is not a program on PATH")
-    match = Match(args.variant, tuple(args.engines), float(control[1]), float(control[2]), args.nodes)
+    match = Match(args.variant, tuple(args.engines), float(control[1]), float(control[2]), args.nodes, args.seed)
     with Pool(args.concurrency) as pool:
         games = Counter(pool.imap_unordered(play, [(match, number) for number in range(args.games)]))
 
