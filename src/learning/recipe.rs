@@ -8,6 +8,8 @@ use crate::rules::Kind;
 const MILLION: u64 = 1_000_000;
 /// From this experience, what is left to learn is small and scattered, and takes very many positions with little noise.
 const MATURE_MILLIONS: u64 = 300;
+/// From this one, what gains strength is in the later course of a game. That scatters widely, so the steps are short.
+const REFINING_MILLIONS: u64 = 400;
 /// More passes than this over the same positions teach them by heart.
 const MOST_PASSES: usize = 4;
 /// The window of the first generations, which cannot fill it yet.
@@ -36,7 +38,7 @@ impl Blend {
     /// For a network with much to learn.
     pub(crate) const FAR: Self = Self { look_ahead: 0.75, result_weight: 0.1 };
 
-    /// For a mature one. It is also the measure of any network's errors, so that no margin of the search follows a recipe.
+    /// For one that has just matured. It is also the measure of any network's errors, so that no margin of the search follows a recipe.
     pub(crate) const NEAR: Self = Self { look_ahead: 0.3, result_weight: 0.01 };
 
     /// How widely the targets scatter, where those of [`Self::FAR`] have 1.
@@ -125,12 +127,14 @@ impl Recipe {
             blend: match millions {
                 0..45 => Blend::FAR,
                 45..MATURE_MILLIONS => Blend { result_weight: 0.03, ..Blend::FAR },
-                _ => Blend::NEAR,
+                MATURE_MILLIONS..REFINING_MILLIONS => Blend::NEAR,
+                _ => Blend { look_ahead: 0.88, ..Blend::NEAR },
             },
             samples_per_position: match millions {
                 0..45 => 9,
                 45..MATURE_MILLIONS => 7,
-                _ => 5,
+                MATURE_MILLIONS..REFINING_MILLIONS => 5,
+                _ => 2,
             },
             batch_size: match millions {
                 0..5 => 2048,
@@ -141,7 +145,8 @@ impl Recipe {
             rate: match millions {
                 0..45 => 0.002,
                 45..80 => 0.0015,
-                _ => 0.0009,
+                80..REFINING_MILLIONS => 0.0009,
+                _ => 0.00007,
             },
         }
     }
@@ -192,6 +197,13 @@ mod tests {
         assert_eq!(old.training_samples(9_000_000), 9_000_000);
         assert!(old.weight_decay() < 0.06);
         assert_eq!(old.training_samples(old.window), 84_000_000);
+    }
+
+    #[test]
+    fn the_shipped_network_goes_on_with_far_targets_and_short_steps() {
+        let shipped = Recipe::at(Kind::Chess, crate::eval::nnue::Network::embedded().experience);
+        let younger = Recipe::at(Kind::Chess, MATURE_MILLIONS * MILLION);
+        assert!(shipped.blend.look_ahead > Blend::FAR.look_ahead && shipped.rate < younger.rate / 10.0);
     }
 
     #[test]

@@ -175,13 +175,13 @@ fn the_files_of_the_other_games_keep_their_meaning() {
 fn a_layered_network_is_trained_alike_on_any_threads_and_plays_and_goes_on_learning() {
     let folder = tempfile::tempdir().unwrap();
     let [games, held_out, one, three] = ["a.games", "b.games", "one", "three"].map(|name| folder.path().join(name));
-    // Fewer games or samples would not teach what a queen is worth.
+    // Fewer games or samples would not teach what a queen is worth, and nor would the teacher's own learning rate.
     assert!(selfplay(&games, &["--seed", "1", "--games", "1200", "--broken-off", "0", "--endings", "0.3"]).0);
     assert!(selfplay(&held_out, &["--seed", "2", "--games", "20"]).0);
     let teacher = in_checkout("src/nnue/default.nnue");
     let train = |out: &Path, flags: &[&str]| {
         let files = ["train", "--out", text(out), "--games", text(folder.path()), "--held-out", text(&held_out)];
-        run(&[&files[..], &["--teacher", text(&teacher), "--run-length", "4", "--rate", "0.005"], flags].concat(), "")
+        run(&[&files[..], &["--teacher", text(&teacher), "--run-length", "4"], flags].concat(), "")
     };
     assert!(train(&one, &["--layers", "16,20"]).1.contains("16 or 32 neurons") && !one.exists());
     for (out, threads) in [(&one, "1"), (&three, "3")] {

@@ -116,6 +116,8 @@ impl TrainingJob {
         let experience =
             first.iter().chain(&teachers).map(|network| network.experience).fold(games.positions(), u64::max);
         let mut recipe = Recipe::at(kind, experience);
+        // Only what the first network knows calls for short steps, however much its teachers or the games do.
+        recipe.rate = Recipe::at(kind, first.as_ref().map_or(0, |network| network.experience)).rate;
         recipe.shape = self.shape(first.as_deref(), recipe.shape)?;
         recipe.blend.look_ahead = self.look_ahead.unwrap_or(recipe.blend.look_ahead);
         let labelling =
