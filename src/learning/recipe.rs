@@ -38,7 +38,8 @@ impl Blend {
     /// For a network with much to learn.
     pub(crate) const FAR: Self = Self { look_ahead: 0.75, result_weight: 0.1 };
 
-    /// For one that has just matured. It is also the measure of any network's errors, so that no margin of the search follows a recipe.
+    /// For one that has just matured. It is also the measure of any network's errors, so that no margin of the search
+    /// follows a recipe.
     pub(crate) const NEAR: Self = Self { look_ahead: 0.3, result_weight: 0.01 };
 
     /// How widely the targets scatter, where those of [`Self::FAR`] have 1.
