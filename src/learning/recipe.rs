@@ -36,16 +36,19 @@ pub(crate) struct Blend {
 
 impl Blend {
     /// For a network with much to learn.
-    pub(crate) const FAR: Self = Self { look_ahead: 0.75, result_weight: 0.1 };
+    pub(crate) const YOUNG: Self = Self { look_ahead: 0.75, result_weight: 0.1 };
 
     /// For one that has just matured. It is also the measure of any network's errors, so that no margin of the search
     /// follows a recipe.
     pub(crate) const NEAR: Self = Self { look_ahead: 0.3, result_weight: 0.01 };
 
-    /// How widely the targets scatter, where those of [`Self::FAR`] have 1.
+    /// For one that has learned what near targets teach.
+    const FAR: Self = Self { look_ahead: 0.88, ..Self::NEAR };
+
+    /// How widely the targets scatter, where those of [`Self::YOUNG`] have 1.
     pub(crate) fn noise(self) -> f32 {
         // A straight line through what was measured at a look-ahead of 0.3 and of 0.75.
-        1.0 + 0.4 * (self.look_ahead - Self::FAR.look_ahead)
+        1.0 + 0.4 * (self.look_ahead - Self::YOUNG.look_ahead)
     }
 }
 
@@ -126,10 +129,10 @@ impl Recipe {
             window: (experience * 3 / 5).min(experience / 4 + 20 * MILLION).clamp(LEAST_WINDOW as u64, 150 * MILLION)
                 as usize,
             blend: match millions {
-                0..45 => Blend::FAR,
-                45..MATURE_MILLIONS => Blend { result_weight: 0.03, ..Blend::FAR },
+                0..45 => Blend::YOUNG,
+                45..MATURE_MILLIONS => Blend { result_weight: 0.03, ..Blend::YOUNG },
                 MATURE_MILLIONS..REFINING_MILLIONS => Blend::NEAR,
-                _ => Blend { look_ahead: 0.88, ..Blend::NEAR },
+                _ => Blend::FAR,
             },
             samples_per_position: match millions {
                 0..45 => 9,
@@ -204,7 +207,7 @@ mod tests {
     fn the_shipped_network_goes_on_with_far_targets_and_short_steps() {
         let shipped = Recipe::at(Kind::Chess, crate::eval::nnue::Network::embedded().experience);
         let younger = Recipe::at(Kind::Chess, MATURE_MILLIONS * MILLION);
-        assert!(shipped.blend.look_ahead > Blend::FAR.look_ahead && shipped.rate < younger.rate / 10.0);
+        assert!(shipped.blend.look_ahead > Blend::YOUNG.look_ahead && shipped.rate < younger.rate / 10.0);
     }
 
     #[test]

@@ -175,7 +175,7 @@ fn the_files_of_the_other_games_keep_their_meaning() {
 fn a_layered_network_is_trained_alike_on_any_threads_and_plays_and_goes_on_learning() {
     let folder = tempfile::tempdir().unwrap();
     let [games, held_out, one, three] = ["a.games", "b.games", "one", "three"].map(|name| folder.path().join(name));
-    // Fewer games or samples would not teach what a queen is worth, and nor would the teacher's own learning rate.
+    // Fewer games or samples would not teach what a queen is worth.
     assert!(selfplay(&games, &["--seed", "1", "--games", "1200", "--broken-off", "0", "--endings", "0.3"]).0);
     assert!(selfplay(&held_out, &["--seed", "2", "--games", "20"]).0);
     let teacher = in_checkout("src/nnue/default.nnue");

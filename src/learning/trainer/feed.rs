@@ -65,7 +65,7 @@ impl<S: Sample> Feed<S> {
         let spans = Vec::new();
         Self {
             kind: Kind::Chess,
-            labelling: Labelling::Games(Blend::FAR),
+            labelling: Labelling::Games(Blend::YOUNG),
             tablebases: None,
             run_length: 1,
             spans,
@@ -147,7 +147,7 @@ mod tests {
         let path = folder.path().join("games");
         GamesFile::open(&path, Kind::Chess).unwrap().append(&game).unwrap();
         let samples = |tables| {
-            let (spans, labelling) = (Inventory::of(&path).unwrap().spans, Labelling::Games(Blend::FAR));
+            let (spans, labelling) = (Inventory::of(&path).unwrap().spans, Labelling::Games(Blend::YOUNG));
             Feed::<ChessSample>::new(Kind::Chess, spans, labelling, tables, 1, 1000, &mut Random::new(1))
                 .unwrap()
                 .samples
@@ -167,7 +167,7 @@ mod tests {
         let mut feed = Feed::<ChessSample>::new(
             Kind::Chess,
             Inventory::of(&path).unwrap().spans,
-            Labelling::Games(Blend::FAR),
+            Labelling::Games(Blend::YOUNG),
             None,
             1,
             100_000,

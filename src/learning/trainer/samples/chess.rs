@@ -126,7 +126,7 @@ mod tests {
         ChessSample::of_games(
             std::slice::from_ref(game),
             Kind::Chess,
-            &Labelling::Games(Blend { result_weight, ..Blend::FAR }),
+            &Labelling::Games(Blend { result_weight, ..Blend::YOUNG }),
         )
     }
 

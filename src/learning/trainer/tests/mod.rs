@@ -46,7 +46,7 @@ fn a_shifted_bucket_is_mended_in_the_last_short_steps() {
             feature_set: FeatureSet::Tactics,
             hidden: None,
         },
-        Blend::FAR,
+        Blend::YOUNG,
         &mut Random::new(1),
     );
     let right = model.output_biases.values.0[bucket];
@@ -68,7 +68,7 @@ fn a_grown_model_evaluates_as_the_engine_does() {
             feature_set: FeatureSet::Tactics,
             hidden: None,
         };
-        let mut model = Model::new(&network, shape, Blend::FAR, &mut Random::new(2));
+        let mut model = Model::new(&network, shape, Blend::YOUNG, &mut Random::new(2));
         let (mut old, mut grown) = (Evaluator::new(network), Evaluator::new(Arc::new(model.to_network())));
         for position in sample_positions() {
             let batch = [ChessSample::new(&position, 0.5)];
@@ -89,7 +89,7 @@ fn a_model_of_any_other_game_evaluates_as_the_engine_does() {
         network.output_weights.iter_mut().for_each(|block| block.0.fill_with(|| (60.0 * random.signed_unit()) as i16));
         network.feature_weights.iter_mut().for_each(|block| block.0.fill_with(|| (9.0 * random.signed_unit()) as i16));
         let network = Arc::new(Network::from_bytes(&network.to_bytes()).unwrap());
-        let mut model = Model::new(&network, Recipe::at(game, 5_000_000).shape, Blend::FAR, &mut random);
+        let mut model = Model::new(&network, Recipe::at(game, 5_000_000).shape, Blend::YOUNG, &mut random);
         let (mut evaluator, mut played) =
             (nnue::VariantEvaluator::new(network), crate::rules::variants::Game::set_up(game, None).unwrap());
         while let Some(mv) = random.pick(&played.legal_moves()).filter(|_| played.board.move_number < 150) {
@@ -137,7 +137,7 @@ fn every_shape_is_stored_whole_and_evaluates_as_the_engine_does_in_runs_of_any_l
     for network in scrambled_networks() {
         let bytes = network.to_bytes();
         let mut model =
-            Model::new(&Network::from_bytes(&bytes).unwrap(), network.shape(), Blend::FAR, &mut Random::new(1));
+            Model::new(&Network::from_bytes(&bytes).unwrap(), network.shape(), Blend::YOUNG, &mut Random::new(1));
         assert!(model.to_network().to_bytes() == bytes, "{:?}", model.shape);
         let [outputs, in_runs] =
             [1, 7].map(|run| model.forward(&samples, &Batch::new(&samples, &model.shape, run)).outputs);

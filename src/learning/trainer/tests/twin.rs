@@ -76,7 +76,7 @@ fn the_fast_gradients_are_the_true_ones() {
     let mut random = Random::new(2);
     let slopes: Vec<[f32; 2]> = samples.iter().map(|_| [random.signed_unit(), 0.0]).collect();
     for (network, run_length) in scrambled_networks().into_iter().zip([5, 5, 1, 1]) {
-        let mut model = Model::new(&network, network.shape(), Blend::FAR, &mut random);
+        let mut model = Model::new(&network, network.shape(), Blend::YOUNG, &mut random);
         let batch = Batch::new(&samples, &model.shape, run_length);
         let pass = model.forward(&samples, &batch);
         model.backward(&batch, &pass, &slopes, StepSize::new(0.0, 0.0, 1, true));
