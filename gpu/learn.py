@@ -32,7 +32,7 @@ REPORT_SECONDS = 20
 RANGES = {
     "seconds": (1, 10**7),
     "depth": (1, 8),
-    "look-ahead": (0, 0.9),
+    "look-ahead": (0, 0.99),
     "passes": (0.1, 100),
     "rate": (0, 0.01),
     "final-rate": (0, 0.01),
@@ -62,7 +62,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--seconds", type=float, required=True, help="how long to learn")
     parser.add_argument("--width", type=int, help="grow the network to so many neurons")
     parser.add_argument("--depth", type=int, default=3, help="of each move's search")
-    parser.add_argument("--look-ahead", type=float, default=0.7, help="how much of a target comes from later positions")
+    parser.add_argument("--look-ahead", type=float, default=0.97, help="the share of later positions in a target")
     parser.add_argument("--passes", type=float, default=7, help="how often a sample is drawn, on average")
     parser.add_argument("--rate", type=float, default=0.0008, help="the learning rate at the start")
     parser.add_argument("--final-rate", type=float, default=0, help="the learning rate at the end")

@@ -15,14 +15,14 @@ WEIGHT_DECAY = 0.02
 WARM_UP_STEPS = 200
 # The share of each batch that is endings with the tablebases' results.
 KNOWN_SHARE = 0.008
-NEAR_LOOK_AHEAD = 0.3
+NEAR_LOOK_AHEAD, FARTHEST_WEIGHED = 0.3, 0.9
 # Rows of this input are a side's own king, which every position has once.
 OWN_KING = slice(10 * 64, 11 * 64)
 
 
 def noise(look_ahead: float) -> float:
-    """How widely the targets scatter, as `Blend::noise` has it."""
-    return 1 + 0.4 * (look_ahead - 0.75)
+    """How widely the targets scatter, as `Blend::noise` has it, with zero for none."""
+    return 1 + 0.4 * (look_ahead - 0.75) if look_ahead <= FARTHEST_WEIGHED else 0
 
 
 @dataclasses.dataclass

@@ -10,8 +10,8 @@ constexpr int LOPSIDED_SCORE = 600, WON_SCORE = 1500;
 // These part the many games of each opening. They are not learned, and are often explored.
 constexpr int PARTING_PLIES = 4;
 constexpr float PARTING_EXPLORATION = 0.4f;
-// The look-ahead of the error model's targets, and of all targets in the simplest endings. Only the end of a game tells
-// a fortress from a slow win.
+// The look-ahead of the error model's targets, and the least in the simplest endings. Only the end of a game tells a
+// fortress from a slow win.
 constexpr float NEAR_LOOK_AHEAD = 0.3f, ENDING_LOOK_AHEAD = 0.93f;
 
 // `Recipe` in `device.py` follows this.
@@ -102,8 +102,8 @@ struct SelfPlay {
             Position sample = game.trace[ply];
             float own = points_of(recipe.discount * game.scores[ply]),
                   simplicity = least(most(14 - count(sample.occupied()), 0), 8) / 8.0f;
-            outlook =
-                own + (outlook - own) * (recipe.look_ahead + simplicity * (ENDING_LOOK_AHEAD - recipe.look_ahead));
+            float further = simplicity * most(ENDING_LOOK_AHEAD - recipe.look_ahead, 0.0f);
+            outlook = own + (outlook - own) * (recipe.look_ahead + further);
             near_outlook = own + (near_outlook - own) * NEAR_LOOK_AHEAD;
             sample.target = 65535 * outlook + 0.5f;
             sample.near_target = 65535 * near_outlook + 0.5f;

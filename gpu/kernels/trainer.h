@@ -63,7 +63,7 @@ struct Backpropagation {
     // By sample: the loss's slope, in the place of its output bucket.
     Reals* slopes;
     float *feature_gradients, *uncertainty_gradients, *output_bias_gradients, *squared_errors;
-    // How widely the targets scatter.
+    // How widely the targets scatter. With no noise given they all count alike.
     float noise, near_noise;
 
     DEVICE void operator()(int place, Workspace& shared) const {
@@ -74,8 +74,11 @@ struct Backpropagation {
               near_error = points - batch[place].near_target / 65535.0f;
         float expected = expected_error(evaluation.log_error);
         float usual = most(points * (1 - points), 0.05f) / EVAL_SCALE * USUAL_ERROR * expected;
-        float surprise = error / (usual * noise * OUTLIER), eased = 0.3f + 0.7f * expected;
-        float weight = 1.5f / (eased * eased * sqrtf(1 + surprise * surprise)) * (16 + inputs.row_counts[0]) / 36;
+        float weight = 1.5f * (16 + inputs.row_counts[0]) / 36;
+        if (noise > 0) {
+            float surprise = error / (usual * noise * OUTLIER), eased = 0.3f + 0.7f * expected;
+            weight /= eased * eased * sqrtf(1 + surprise * surprise);
+        }
         float slope = weight * 2 * error * points * (1 - points);
         float error_slope =
             (1 - least(fabsf(near_error) / (usual * near_noise), LARGEST_SURPRISE)) * ERROR_GRADIENT_SCALE;

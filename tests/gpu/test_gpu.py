@@ -147,6 +147,20 @@ def test_the_gradients_are_those_of_finite_differences(device, network, arena, n
     assert slopes @ (higher - outputs()) / 2 == pytest.approx((gradients * step).sum(), rel=0.03)
 
 
+def test_far_targets_count_by_their_pieces_alone(device, network, arena):
+    samples = arena.ring.view(games.POSITION)[:256].copy()
+    samples["targets"] = 0
+    model = Model(device, network, 256, 1)
+    (batch,) = model.draw(device.upload(samples), 256, 256, NONE_KNOWN, seed=1)
+    are_whole = []
+    for look_ahead in (0.5, 0.97):
+        model.find_gradients(batch, look_ahead)
+        points = np.sqrt(model.squared_errors.astype(float))
+        pieces = (12 * model.slopes.sum(axis=1) / (points**2 * (1 - points)) - 16)[abs(points - 0.5) < 0.4]
+        are_whole.append(np.allclose(pieces, pieces.round().clip(2, 32), atol=0.01))
+    assert are_whole == [False, True]
+
+
 def test_steps_lower_the_loss(device, network, arena):
     model, losses = Model(device, network, 256, 1), []
     for _ in range(40):
