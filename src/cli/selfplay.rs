@@ -39,7 +39,7 @@ pub(super) struct Arguments {
     /// The share of games that begin in a random ending, from 0 to 1 [default: as `learn` would choose]
     #[arg(long, value_name = "X")]
     endings: Option<f32>,
-    /// The share of the other games that are broken off after about 50 plies, from 0 to 1 [default: as `learn` would choose]
+    /// The share of the other games that are broken off, from 0 to 1 [default: as `learn` would choose]
     #[arg(long, value_name = "X")]
     broken_off: Option<f32>,
     /// Syzygy tables, which give the endings their true results

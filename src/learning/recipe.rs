@@ -9,7 +9,10 @@ const MILLION: u64 = 1_000_000;
 /// From this experience, what is left to learn is small and scattered, and takes very many positions with little noise.
 const MATURE_MILLIONS: u64 = 300;
 /// From this one, what gains strength is in the later course of a game. That scatters widely, so the steps are short.
+/// It also shows how well the game was played, so glances no longer pay.
 const REFINING_MILLIONS: u64 = 400;
+/// Targets that look further ahead than this all count alike.
+const FARTHEST_WEIGHED: f32 = 0.9;
 /// More passes than this over the same positions teach them by heart.
 const MOST_PASSES: usize = 4;
 /// The window of the first generations, which cannot fill it yet.
@@ -43,13 +46,18 @@ impl Blend {
     pub(crate) const NEAR: Self = Self { look_ahead: 0.3, result_weight: 0.01 };
 
     /// For one that has learned what near targets teach.
-    const FAR: Self = Self { look_ahead: 0.88, ..Self::NEAR };
+    const FAR: Self = Self { look_ahead: 0.97, ..Self::NEAR };
 
-    /// How widely the targets scatter, where those of [`Self::YOUNG`] have 1.
-    pub(crate) fn noise(self) -> f32 {
-        // A straight line through what was measured at a look-ahead of 0.3 and of 0.75.
-        1.0 + 0.4 * (self.look_ahead - Self::YOUNG.look_ahead)
+    /// How widely the targets scatter, where those of [`Self::YOUNG`] have 1. None if that depends on the later course of
+    /// the game more than on the position.
+    pub(crate) fn noise(self) -> Option<f32> {
+        (self.look_ahead <= FARTHEST_WEIGHED).then(|| noise_at(self.look_ahead))
     }
+}
+
+/// A straight line through what was measured at a look-ahead of 0.3 and of 0.75.
+pub(crate) const fn noise_at(look_ahead: f32) -> f32 {
+    1.0 + 0.4 * (look_ahead - Blend::YOUNG.look_ahead)
 }
 
 #[derive(Clone, Copy)]
@@ -63,6 +71,8 @@ pub(crate) struct Recipe {
     /// The share of games that are broken off. Strong players decide a game early, so that stage needs the most
     /// positions; but a young network needs results.
     pub(crate) broken_off_share: f32,
+    /// After how many plies, give or take a third.
+    pub(crate) broken_off_plies: usize,
     /// The share of games that begin in a random ending.
     pub(crate) ending_share: f32,
     /// Whether broken-off games are played at a glance, which takes a policy that can be trusted.
@@ -123,8 +133,9 @@ impl Recipe {
                 45..MATURE_MILLIONS => 0.8,
                 _ => 0.9,
             },
+            broken_off_plies: if millions < REFINING_MILLIONS { 54 } else { 108 },
             ending_share: if millions < 45 { 0.0 } else { 0.1 },
-            glances: is_mature,
+            glances: is_mature && millions < REFINING_MILLIONS,
             shape: Shape { game: Kind::Chess, width, king_buckets, feature_set, hidden: None },
             window: (experience * 3 / 5).min(experience / 4 + 20 * MILLION).clamp(LEAST_WINDOW as u64, 150 * MILLION)
                 as usize,
@@ -208,10 +219,12 @@ mod tests {
         let shipped = Recipe::at(Kind::Chess, crate::eval::nnue::Network::embedded().experience);
         let younger = Recipe::at(Kind::Chess, MATURE_MILLIONS * MILLION);
         assert!(shipped.blend.look_ahead > Blend::YOUNG.look_ahead && shipped.rate < younger.rate / 10.0);
+        assert!(shipped.blend.noise().is_none() && younger.blend.noise().is_some());
+        assert!(!shipped.glances && shipped.broken_off_plies > younger.broken_off_plies);
     }
 
     #[test]
-    fn only_a_mature_network_for_chess_glances_and_only_if_no_nodes_are_asked_for() {
+    fn only_a_newly_mature_network_for_chess_glances_and_only_if_no_nodes_are_asked_for() {
         let (mature, xiangqi) = (MATURE_MILLIONS * MILLION, Kind::named("xiangqi").unwrap());
         let recipes = [
             Recipe::at(Kind::Chess, mature).with_nodes(None),

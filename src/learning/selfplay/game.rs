@@ -9,7 +9,6 @@ use crate::learning::recipe::Recipe;
 use crate::random::Random;
 use crate::rules::chess::Color;
 use crate::rules::{AnyGame, with_game};
-use std::ops::Range;
 
 const WON_SCORE: Score = 1500;
 const WON_PLIES: usize = 3;
@@ -18,14 +17,13 @@ const LEVEL_PLIES: usize = 12;
 const FIRST_DRAWN_PLY: usize = 80;
 /// One finished game in this many is played to its end, so that the network learns to convert.
 const PLAYED_OUT_ODDS: usize = 10;
-const BROKEN_OFF_PLIES: Range<usize> = 36..72;
 /// A game that is to be broken off ends early once a side is this far ahead.
 const LOPSIDED_SCORE: Score = 700;
 
 /// How far a game is played.
 #[derive(Clone, Copy)]
 pub(super) enum Extent {
-    /// After this many plies.
+    /// After this many plies, or once it is lopsided or level.
     BrokenOff(usize),
     Adjudicated,
     /// The same, but with no first ply for a draw.
@@ -34,9 +32,10 @@ pub(super) enum Extent {
 }
 
 impl Extent {
-    pub(super) fn random(broken_off_share: f32, random: &mut Random) -> Self {
-        if random.chance(broken_off_share) {
-            Self::BrokenOff(BROKEN_OFF_PLIES.start + random.below(BROKEN_OFF_PLIES.len()))
+    pub(super) fn random(recipe: &Recipe, random: &mut Random) -> Self {
+        if random.chance(recipe.broken_off_share) {
+            let fewest = recipe.broken_off_plies * 2 / 3;
+            Self::BrokenOff(fewest + random.below(fewest))
         } else if random.below(PLAYED_OUT_ODDS) == 0 {
             Self::Whole
         } else {
@@ -56,7 +55,7 @@ impl Extent {
         let is_level = may_draw && all_last(LEVEL_PLIES, &|score| score.abs() <= LEVEL_SCORE);
         match self {
             Self::BrokenOff(plies) => {
-                (moves.len() >= plies || leader(LOPSIDED_SCORE).is_some()).then_some(Outcome::Unfinished)
+                (moves.len() >= plies || is_level || leader(LOPSIDED_SCORE).is_some()).then_some(Outcome::Unfinished)
             }
             _ if is_level || moves.len() >= PlayedGame::LONGEST => Some(Outcome::Drawn),
             Self::Adjudicated | Self::Ending => leader(WON_SCORE).map(Outcome::Won),
@@ -76,7 +75,7 @@ pub(crate) fn training_game(engine: &mut Engine, recipe: &Recipe, seed: u64) -> 
             return probed.unwrap_or_else(|| play(engines, ending, Extent::Ending, Effort::Nodes(recipe.nodes)));
         }
         let opening = Opening::<G>::by_recipe(recipe, engine, &mut random);
-        let extent = Extent::random(recipe.broken_off_share, &mut random);
+        let extent = Extent::random(recipe, &mut random);
         let effort = match extent {
             Extent::BrokenOff(_) if recipe.glances => Effort::Glance,
             _ => Effort::Nodes(recipe.nodes),
@@ -143,6 +142,7 @@ mod tests {
         assert_eq!(outcomes(800, 3), [unfinished, None, None]);
         assert_eq!(outcomes(-1600, 3), [unfinished, Some(Outcome::Won(Color::Black)), None]);
         assert_eq!(outcomes(0, 80), [unfinished, drawn, drawn]);
+        assert_eq!([0, 50].map(|score| Extent::BrokenOff(120).adjudicate(&[(1, score); 80])), [unfinished, None]);
         assert_eq!([11, 12].map(|plies| Extent::Ending.adjudicate(&vec![(1, 0); plies])), [None, drawn]);
     }
 }
