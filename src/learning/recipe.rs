@@ -46,18 +46,18 @@ impl Blend {
     pub(crate) const NEAR: Self = Self { look_ahead: 0.3, result_weight: 0.01 };
 
     /// For one that has learned what near targets teach.
-    const FAR: Self = Self { look_ahead: 0.97, ..Self::NEAR };
+    pub(crate) const FAR: Self = Self { look_ahead: 0.97, ..Self::NEAR };
 
-    /// How widely the targets scatter, where those of [`Self::YOUNG`] have 1. None if that depends on the later course of
-    /// the game more than on the position.
-    pub(crate) fn noise(self) -> Option<f32> {
-        (self.look_ahead <= FARTHEST_WEIGHED).then(|| noise_at(self.look_ahead))
+    /// Whether the targets scatter more with the later course of the game than with the position.
+    pub(crate) fn is_far(self) -> bool {
+        self.look_ahead > FARTHEST_WEIGHED
     }
-}
 
-/// A straight line through what was measured at a look-ahead of 0.3 and of 0.75.
-pub(crate) const fn noise_at(look_ahead: f32) -> f32 {
-    1.0 + 0.4 * (look_ahead - Blend::YOUNG.look_ahead)
+    /// How widely targets that are not far scatter: a straight line through what was measured for [`Self::NEAR`] and
+    /// for [`Self::YOUNG`], which has 1.
+    pub(crate) const fn noise(self) -> f32 {
+        1.0 + 0.4 * (self.look_ahead - Self::YOUNG.look_ahead)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -218,8 +218,7 @@ mod tests {
     fn the_shipped_network_goes_on_with_far_targets_and_short_steps() {
         let shipped = Recipe::at(Kind::Chess, crate::eval::nnue::Network::embedded().experience);
         let younger = Recipe::at(Kind::Chess, MATURE_MILLIONS * MILLION);
-        assert!(shipped.blend.look_ahead > Blend::YOUNG.look_ahead && shipped.rate < younger.rate / 10.0);
-        assert!(shipped.blend.noise().is_none() && younger.blend.noise().is_some());
+        assert!(shipped.blend.is_far() && !younger.blend.is_far() && shipped.rate < younger.rate / 10.0);
         assert!(!shipped.glances && shipped.broken_off_plies > younger.broken_off_plies);
     }
 

@@ -9,7 +9,7 @@ use crate::cpu::LANES;
 use crate::eval::features::{FEATURE_ROWS, Features};
 use crate::eval::nnue::EVAL_SCALE;
 use crate::eval::{DOUBLING, USUAL_ERROR, UncertaintyWeights};
-use crate::learning::recipe::{Blend, noise_at};
+use crate::learning::recipe::Blend;
 
 const ROWS: usize = FEATURE_ROWS.div_ceil(LANES);
 /// Brings the gradient of one position to the size that the optimiser damps.
@@ -18,8 +18,6 @@ const GRADIENT_SCALE: f32 = 0.002;
 const OUTLIER: f32 = 2.0;
 /// A blunder counts as no more than this many expected errors.
 const LARGEST_SURPRISE: f32 = 5.0;
-/// How widely the targets scatter that this model learns from.
-const NEAR_NOISE: f32 = noise_at(Blend::NEAR.look_ahead);
 /// What a target counts for, unless it is uncertain or an outlier.
 const FULL_WEIGHT: f32 = 1.5;
 
@@ -27,15 +25,15 @@ pub(super) struct ErrorModel {
     /// In doublings, with one lane for each row of features.
     weights: Vec<Weights>,
     gradients: Vec<Row>,
-    /// See [`Blend::noise`].
-    noise: Option<f32>,
+    /// That of the targets which it weighs. It learns from near ones.
+    blend: Blend,
 }
 
 impl ErrorModel {
-    pub(super) fn new(stored: &UncertaintyWeights, noise: Option<f32>) -> Self {
+    pub(super) fn new(stored: &UncertaintyWeights, blend: Blend) -> Self {
         let weight = |index: usize| stored.get(index).map_or(0.0, |&weight| f32::from(weight) / DOUBLING as f32);
         let row = |row: usize| Weights::new(Row(std::array::from_fn(|lane| weight(row * LANES + lane))));
-        Self { weights: (0..ROWS).map(row).collect(), gradients: vec![Row::ZERO; ROWS], noise }
+        Self { weights: (0..ROWS).map(row).collect(), gradients: vec![Row::ZERO; ROWS], blend }
     }
 
     pub(super) fn stored(&self) -> UncertaintyWeights {
@@ -52,14 +50,17 @@ impl ErrorModel {
     pub(super) fn weigh(&mut self, features: &Features, doublings: f32, points: f32, label: &Label) -> (f32, f32) {
         let expected = (doublings + features.iter().map(|&row| self.weight(row.into())).sum::<f32>()).exp2();
         let points_per_score = (points * (1.0 - points)).max(0.05) / EVAL_SCALE as f32;
-        let surprise_at =
-            |target: f32, noise| (points - target).abs() / (points_per_score * USUAL_ERROR * noise * expected);
-        let gradient = (1.0 - surprise_at(label.near_target, NEAR_NOISE).min(LARGEST_SURPRISE)) * GRADIENT_SCALE;
+        let surprise_at = |target: f32, blend: Blend| {
+            (points - target).abs() / (points_per_score * USUAL_ERROR * blend.noise() * expected)
+        };
+        let gradient = (1.0 - surprise_at(label.near_target, Blend::NEAR).min(LARGEST_SURPRISE)) * GRADIENT_SCALE;
         for row in features.iter().map(|&row| usize::from(row)) {
             self.gradients[row / LANES].0[row % LANES] += gradient;
         }
-        let Some(noise) = self.noise else { return (FULL_WEIGHT, gradient) };
-        let surprise = surprise_at(label.target, noise);
+        if self.blend.is_far() {
+            return (FULL_WEIGHT, gradient);
+        }
+        let surprise = surprise_at(label.target, self.blend);
         // The inverse of the variance, eased for the calmest positions.
         let precision = (0.3 + 0.7 * expected).powi(-2);
         (precision * FULL_WEIGHT / (1.0 + (surprise / OUTLIER).powi(2)).sqrt(), gradient)
@@ -79,10 +80,10 @@ mod tests {
     #[test]
     fn uncertain_positions_are_found_and_count_for_less_unless_the_targets_are_far() {
         let (calm, sharp) = (Features::from_iter([0, 1]), Features::from_iter([0, 70, 71, 200, 6299]));
-        let mut error_model = ErrorModel::new(&[0; _], Blend::NEAR.noise());
+        let mut error_model = ErrorModel::new(&[0; _], Blend::NEAR);
         // Near an even score, a point of the game is worth 1600.
         let label = |usual_errors: f32| {
-            let target = 0.5 + usual_errors * USUAL_ERROR * NEAR_NOISE / 1600.0;
+            let target = 0.5 + usual_errors * USUAL_ERROR * Blend::NEAR.noise() / 1600.0;
             Label { target, near_target: target, importance: 1.0, output_bucket: 0, base: 0.0 }
         };
         let mut weights = [0.0; 2];
@@ -98,7 +99,7 @@ mod tests {
         let sum: i32 = sharp.iter().map(|&row| i32::from(stored[usize::from(row)])).sum();
         assert!((sum - DOUBLING).abs() < 10, "{sum}");
 
-        let mut of_far_targets = ErrorModel::new(&stored, None);
+        let mut of_far_targets = ErrorModel::new(&stored, Blend::FAR);
         let far =
             [of_far_targets.weigh(&calm, 0.0, 0.5, &label(1.0)), of_far_targets.weigh(&sharp, 0.0, 0.5, &label(-6.0))];
         assert!(far[0].0 == far[1].0 && far[1].1 < 0.0, "{far:?}");

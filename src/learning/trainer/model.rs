@@ -58,7 +58,7 @@ impl Model {
         Self {
             tails: stored_tails.filter_map(|stored| Some(Tail::of(own.hidden?, stored))).collect(),
             output_biases: Weights::new(Row(std::array::from_fn(bias))),
-            error_model: ErrorModel::new(&network.uncertainty_weights, blend.noise()),
+            error_model: ErrorModel::new(&network.uncertainty_weights, blend),
             shape: Shape { width: slabs.len() * crate::cpu::LANES, king_buckets, feature_set, ..own },
             slabs,
         }
